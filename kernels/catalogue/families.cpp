@@ -1,0 +1,7 @@
+#include "sabre/catalogue/families.h"
+
+namespace sabre {
+
+std::vector<const KernelFamily*> gpu_families() { return {}; }
+
+}  // namespace sabre

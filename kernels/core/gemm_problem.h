@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <complex>
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+#include "sabre/core/error.h"
+#include "sabre/core/gemm_configuration.h"
+#include "sabre/core/matrix.h"
+
+namespace sabre {
+
+using Scalar = std::complex<double>;
+
+/// D = alpha * A * B + beta * C for each batch. C is not read when beta is 0. In the pointer-array
+/// kinds the batch and plane strides say only where the profiler puts the matrices.
+struct GemmProblem {
+  GemmSignature signature;
+  std::variant<GemmUniversalConfiguration, GemmPlanarComplexBatchedConfiguration> configuration;
+  int64_t batch_count = 1;
+  Scalar alpha = 1;
+  Scalar beta = 0;
+
+  GemmCoord size() const;
+  /// A, B, C and D.
+  std::array<Matrix, 4> matrices() const;
+  Matrix a() const { return matrices()[0]; }
+  Matrix b() const { return matrices()[1]; }
+  Matrix c() const { return matrices()[2]; }
+  Matrix d() const { return matrices()[3]; }
+
+  bool operator==(const GemmProblem&) const = default;
+};
+
+/// The strides of one operand. Each one left out is packed: lines, then planes, then batches.
+struct Strides {
+  std::optional<int64_t> ld;
+  std::optional<int64_t> batch;
+  std::optional<int64_t> imag;
+};
+
+/// A problem with alpha 1 and beta 0, and the given strides for A, B, C and D.
+GemmProblem make_gemm_problem(const GemmSignature& signature, GemmCoord size,
+                              int64_t batch_count = 1, const std::array<Strides, 4>& strides = {});
+
+/// The same product written as D' = B' * A'.
+GemmProblem transposed(const GemmProblem& problem);
+
+/// The rule that a problem breaks, if any, in terms of the flags that set its fields.
+Refusal validate(const GemmProblem& problem);
+
+}  // namespace sabre

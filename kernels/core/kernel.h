@@ -1,0 +1,69 @@
+// The one interface of GPU kernels, CPU kernels and vendor calls.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "sabre/core/device.h"
+#include "sabre/core/error.h"
+#include "sabre/core/gemm_problem.h"
+#include "sabre/core/kernel_description.h"
+#include "sabre/core/kernel_source.h"
+#include "sabre/core/tuning.h"
+
+namespace sabre {
+
+/// The memory of one run, on the device that the plan was prepared for. In the pointer-array
+/// kinds each operand is a table of pointers there.
+struct Operands {
+  const void* a = nullptr;
+  const void* b = nullptr;
+  const void* c = nullptr;  ///< May be null when beta is 0.
+  void* d = nullptr;
+  void* workspace = nullptr;  ///< Aligned to 256 bytes. It may hold anything.
+};
+
+/// A kernel bound to a problem, with everything compiled and decided.
+class Plan {
+ public:
+  virtual ~Plan() = default;
+
+  virtual size_t workspace_bytes() const = 0;
+  /// Enqueues every launch that the operation needs. On a GPU it neither allocates nor waits, so
+  /// it can be captured in a graph.
+  virtual void run(const Operands& operands, Stream stream) const = 0;
+};
+
+class Kernel {
+ public:
+  explicit Kernel(KernelDescription description) : description_(std::move(description)) {}
+  virtual ~Kernel() = default;
+
+  const KernelDescription& description() const { return description_; }
+
+  /// Why this kernel cannot run a valid problem with these knobs.
+  Refusal supports(const GemmProblem& problem, const Tuning& tuning) const;
+
+  /// The settings of the run-time knobs that a search should try, most promising first.
+  virtual std::vector<Tuning> tunings(const GemmProblem& problem, const Target& target) const;
+
+  /// What `prepare` will load for this problem, so that it can be compiled ahead and in parallel.
+  virtual std::vector<KernelSource> sources(const GemmProblem& problem, const Tuning& tuning) const;
+
+  /// Binds a supported problem. A GPU kernel needs `device` to be a Gpu.
+  virtual std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+                                        Device& device) const = 0;
+
+ private:
+  /// Limits that the description cannot express.
+  virtual Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const;
+
+  KernelDescription description_;
+};
+
+using KernelPointer = std::shared_ptr<const Kernel>;
+using KernelList = std::vector<KernelPointer>;
+
+}  // namespace sabre

@@ -1,0 +1,34 @@
+#include "sabre/core/kernel_description.h"
+
+namespace sabre {
+
+GemmSignature KernelDescription::signature() const {
+  return {.kind = kind,
+          .a = {a.element, a.layout, conjugate_a},
+          .b = {b.element, b.layout, conjugate_b},
+          .c = {c.element, c.layout},
+          .d = {d.element, d.layout},
+          .accumulator = accumulator,
+          .math = math};
+}
+
+KernelDescription describe_operands(const GemmSignature& signature) {
+  const auto describe = [](const MatrixFormat& format) {
+    return TensorDescription{.element = format.element,
+                             .layout = format.layout,
+                             .alignment = 1,
+                             .log_extent_range = 31,
+                             .log_stride_range = 56};
+  };
+  return {.kind = signature.kind,
+          .a = describe(signature.a),
+          .b = describe(signature.b),
+          .c = describe(signature.c),
+          .d = describe(signature.d),
+          .conjugate_a = signature.a.conjugate,
+          .conjugate_b = signature.b.conjugate,
+          .accumulator = signature.accumulator,
+          .math = signature.math};
+}
+
+}  // namespace sabre

@@ -1,0 +1,1 @@
+sabre_layer(profiler .)
