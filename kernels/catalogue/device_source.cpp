@@ -1,0 +1,43 @@
+#include "sabre/catalogue/device_source.h"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace sabre {
+namespace {
+
+std::string initializer(const MatrixFormat& format) {
+  return fmt::format("{{NumericType::{}, Layout::{}, {}}}",
+                     format.element == NumericType::none ? "none" : name(format.element),
+                     name(format.layout), format.conjugate);
+}
+
+}  // namespace
+
+std::string initializer(const GemmSignature& signature) {
+  return fmt::format(
+      "GemmSignature{{GemmKind::{}, {}, {}, {}, {}, NumericType::{}, MathMode{{{}}}}}",
+      is_planar(signature.kind) ? "planar_complex" : "universal", initializer(signature.a),
+      initializer(signature.b), initializer(signature.c), initializer(signature.d),
+      name(signature.accumulator), static_cast<int>(signature.math));
+}
+
+std::string initializer(Shape shape) {
+  return fmt::format("Shape{{{}, {}, {}}}", shape.m, shape.n, shape.k);
+}
+
+KernelSource device_source(std::string name, const KernelEntry& entry) {
+  std::string text = fmt::format(
+      "#include \"sabre/device/{}\"\n"
+      "namespace sabre {{\n"
+      "{}\n"
+      "extern \"C\" __global__ void __launch_bounds__({}, {})\n"
+      "{}(const __grid_constant__ {} params) {{ {}(params); }}\n"
+      "}}\n",
+      entry.header, entry.declarations, entry.threads, entry.min_blocks, entry_name,
+      entry.parameters, entry.function);
+  return {std::move(name), std::move(text), device_headers()};
+}
+
+}  // namespace sabre

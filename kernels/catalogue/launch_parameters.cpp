@@ -1,0 +1,60 @@
+#include "sabre/catalogue/launch_parameters.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sabre {
+namespace {
+
+ScalarParam scalar_param(Scalar value, NumericType type) {
+  return {.f64 = {value.real(), value.imag()},
+          .f32 = {static_cast<float>(value.real()), static_cast<float>(value.imag())},
+          .s32 = type == NumericType::s32 ? static_cast<int>(value.real()) : 0};
+}
+
+}  // namespace
+
+MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data) {
+  return {.data = const_cast<void*>(data),
+          .ld = matrix.lines() > 1 ? matrix.ld : 0,
+          .batch_stride = matrix.batches > 1 ? matrix.batch_stride : 0,
+          .imag_stride = matrix.imag_stride,
+          .table_batches = is_pointer_array(kind) ? static_cast<int>(matrix.batches) : 0};
+}
+
+OutputParams output_params(const GemmProblem& problem, const Operands& operands) {
+  const auto [a, b, c, d] = problem.matrices();
+  const NumericType type = epilogue_type(problem.signature);
+  return {.c = matrix_ref(c, problem.signature.kind, operands.c),
+          .d = matrix_ref(d, problem.signature.kind, operands.d),
+          .m = static_cast<int>(d.rows),
+          .n = static_cast<int>(d.columns),
+          .alpha = scalar_param(problem.alpha, type),
+          .beta = scalar_param(problem.beta, type),
+          .reads_c = problem.beta != 0.0};
+}
+
+int input_alignment(const GemmProblem& problem) {
+  const auto [a, b, c, d] = problem.matrices();
+  int alignment = full_alignment(a.format.element);
+  while (!a.strides_divide_by(alignment) || !b.strides_divide_by(alignment)) alignment /= 2;
+  return alignment;
+}
+
+TileOrder tile_order(GemmCoord size, Shape tile, int concurrent, const Tuning& tuning) {
+  const auto tiles_m = static_cast<int>(ceil_div<int64_t>(size.m, tile.m));
+  const auto tiles_n = static_cast<int>(ceil_div<int64_t>(size.n, tile.n));
+  // Each band reads the operand along it once, so the longer one should lie along the bands.
+  const bool automatic = tuning.raster_order == RasterOrder::heuristic;
+  const bool along_m = automatic ? size.m >= size.n : tuning.raster_order == RasterOrder::along_m;
+  int band = tuning.swizzle_size;
+  if (automatic && band == 1) {
+    const int across = along_m ? tiles_n : tiles_m;
+    const double aspect = along_m ? 1.0 * tile.m / tile.n : 1.0 * tile.n / tile.m;
+    const long bands = std::max(1L, std::lround(across / std::sqrt(concurrent * aspect)));
+    band = ceil_div(across, static_cast<int>(bands));
+  }
+  return {tiles_m, tiles_n, along_m, band};
+}
+
+}  // namespace sabre

@@ -1,0 +1,21 @@
+// The parts of a kernel's parameters that every GPU family fills in the same way.
+#pragma once
+
+#include "sabre/core/kernel.h"
+#include "sabre/device/output.h"
+#include "sabre/device/tile_order.h"
+
+namespace sabre {
+
+/// Strides that address nothing, such as the batch stride of a single batch, are passed as 0.
+MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data);
+
+OutputParams output_params(const GemmProblem& problem, const Operands& operands);
+
+/// The widest alignment, in elements and up to 16 bytes, that the strides of A and B allow.
+int input_alignment(const GemmProblem& problem);
+
+/// The order of the tiles of a problem. Left to the heuristic, `concurrent` tiles make a square.
+TileOrder tile_order(GemmCoord size, Shape tile, int concurrent, const Tuning& tuning);
+
+}  // namespace sabre
