@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sabre/core/kernel.h"
+#include "sabre/reference/verification_options.h"
+#include "sabre/reference/workbench.h"
+
+namespace sabre {
+
+/// From best to worst.
+enum class Outcome : uint8_t {
+  passed,
+  inconclusive,  ///< Nothing was wrong, but no provider applies or the reference proves little.
+  incorrect,
+};
+
+struct Verdict {
+  Outcome outcome = Outcome::passed;                ///< The worst of the references'.
+  std::map<ReferenceProvider, Outcome> references;  ///< Of each provider that ran.
+  std::optional<double> error;                      ///< Relative RMS, in the real-valued pass.
+  std::string message;                              ///< One line on why it did not pass.
+  size_t pass = 0;                                  ///< The last one that ran.
+};
+
+/// The providers that check a GEMM on this target: those listed that can, or else the best one.
+std::vector<ReferenceProvider> applicable_providers(const VerificationOptions& options,
+                                                    const Target& target);
+
+class Pass;
+class OutputMemory;
+
+/// Checks any number of plans for one problem. It has operands and a workspace of its own, and
+/// computes the references once, when it is made.
+class Verifier {
+ public:
+  /// The most that it holds at once, a plan's workspace aside. Saturates rather than overflows.
+  static int64_t bytes_needed(const GemmProblem& problem, const VerificationOptions& options,
+                              const Target& target);
+
+  Verifier(Workbench& workbench, const GemmProblem& problem, const VerificationOptions& options,
+           uint64_t seed);
+  ~Verifier();
+
+  /// Runs the plan in every pass, up to the first that fails. A fault throws DeviceError.
+  Verdict check(const Plan& plan);
+
+  /// A shorter check for after timing: two runs back to back, of which the second inherits the
+  /// workspace of the first and must be exact. Only `incorrect` overrules the verdict of `check`.
+  Verdict recheck(const Plan& plan);
+
+  /// Repeats the last pass of a verdict and writes its first batch to `<prefix>_A.mat`, and
+  /// likewise B, C, D and Reference. Returns the paths; throws InputError if one is unwritable.
+  std::vector<std::string> save(const Plan& plan, const Verdict& verdict,
+                                const std::string& prefix);
+
+ private:
+  void judge(size_t index, Verdict& verdict);
+
+  Workbench& workbench_;
+  std::string doubt_;  ///< Why the passes cannot prove a plan right; empty when they can.
+  std::unique_ptr<OutputMemory> output_;
+  std::vector<Pass> passes_;  ///< The exact ones, then the real-valued one.
+};
+
+}  // namespace sabre
