@@ -1,0 +1,82 @@
+#include "sabre/runtime/cuda/tensor_maps.h"
+
+#include <bit>
+#include <string>
+
+#include <cuda.h>
+#include <fmt/core.h>
+
+#include "sabre/core/error.h"
+#include "sabre/runtime/cuda/calls.h"
+
+namespace sabre {
+namespace {
+
+using Encode = decltype(&cuTensorMapEncodeTiled);
+
+/// Taken from the runtime, because a program linked with the driver cannot start without one.
+Encode find_encoder() {
+  void* function = nullptr;
+  check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000,
+                                         cudaEnableDefault, nullptr),
+        "find the driver's tensor map encoder");
+  return reinterpret_cast<Encode>(function);
+}
+
+CUtensorMapDataType data_type(const TensorMapShape& shape) {
+  if (shape.round_to_tf32) return CU_TENSOR_MAP_DATA_TYPE_TFLOAT32;
+  switch (shape.element_bytes) {
+    case 1: return CU_TENSOR_MAP_DATA_TYPE_UINT8;
+    case 2: return CU_TENSOR_MAP_DATA_TYPE_UINT16;
+    case 4: return CU_TENSOR_MAP_DATA_TYPE_UINT32;
+    default: return CU_TENSOR_MAP_DATA_TYPE_UINT64;
+  }
+}
+
+CUtensorMapSwizzle swizzle(int bytes) {
+  switch (bytes) {
+    case 32: return CU_TENSOR_MAP_SWIZZLE_32B;
+    case 64: return CU_TENSOR_MAP_SWIZZLE_64B;
+    case 128: return CU_TENSOR_MAP_SWIZZLE_128B;
+    default: return CU_TENSOR_MAP_SWIZZLE_NONE;
+  }
+}
+
+CUtensorMapL2promotion promotion(int bytes) {
+  switch (bytes) {
+    case 64: return CU_TENSOR_MAP_L2_PROMOTION_L2_64B;
+    case 128: return CU_TENSOR_MAP_L2_PROMOTION_L2_128B;
+    case 256: return CU_TENSOR_MAP_L2_PROMOTION_L2_256B;
+    default: return CU_TENSOR_MAP_L2_PROMOTION_NONE;
+  }
+}
+
+std::string describe(const TensorMapShape& shape) {
+  std::string text = fmt::format("base {}, swizzle {}", shape.base, shape.swizzle_bytes);
+  for (int axis = 0; axis < shape.rank; ++axis) {
+    const uint64_t stride = axis == 0 ? shape.element_bytes : shape.stride_bytes.at(axis - 1);
+    text += fmt::format("; extent {}, stride {} bytes, box {}", shape.extents.at(axis), stride,
+                        shape.box.at(axis));
+  }
+  return text;
+}
+
+}  // namespace
+
+TensorMap encode_tensor_map(const TensorMapShape& shape) {
+  static const Encode encode = find_encoder();
+  constexpr std::array<uint32_t, TensorMapShape::max_rank> every_element = {1, 1, 1, 1, 1};
+  CUtensorMap map{};
+  const CUresult status =
+      encode(&map, data_type(shape), shape.rank, const_cast<void*>(shape.base),
+             shape.extents.data(), shape.stride_bytes.data(), shape.box.data(),
+             every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle(shape.swizzle_bytes),
+             promotion(shape.l2_promotion_bytes), CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  if (status != CUDA_SUCCESS) {
+    throw DeviceError(fmt::format("cannot encode a tensor map (driver error {}): {}",
+                                  static_cast<int>(status), describe(shape)));
+  }
+  return std::bit_cast<TensorMap>(map);
+}
+
+}  // namespace sabre
