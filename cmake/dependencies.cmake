@@ -3,6 +3,7 @@ find_package(cxxopts REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
+find_library(OPENBLAS_LIBRARY openblas)
 
 if(SABRE_CUDA)
   find_package(CUDAToolkit 12.8)

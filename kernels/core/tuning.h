@@ -21,6 +21,9 @@ struct Tuning {
   bool use_pdl = false;  ///< Lets the start of a run overlap the end of the previous launch.
   int sm_count = 0;      ///< The most multiprocessors or CPU threads to use; 0 for all.
 
+  int usable_sms(int available) const {
+    return sm_count > 0 && sm_count < available ? sm_count : available;
+  }
   bool operator==(const Tuning&) const = default;
 };
 

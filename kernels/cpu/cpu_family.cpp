@@ -1,0 +1,104 @@
+#include "sabre/cpu/cpu_family.h"
+
+#include <string>
+
+#include <fmt/core.h>
+
+#include "sabre/core/gemm_rules.h"
+#include "sabre/cpu/gemm/gemm_plan.h"
+
+namespace sabre {
+namespace {
+
+/// As upstream's names do, it says `sgemm` only when the inputs are f32 too, and so on.
+const char* operation_prefix(const GemmSignature& signature) {
+  if (signature.math == MathMode::tf32) return "tf32";
+  switch (signature.a.element) {
+    case NumericType::f32: return "s";
+    case NumericType::f64: return "d";
+    case NumericType::cf32: return "c";
+    case NumericType::cf64: return "z";
+    default: return "";
+  }
+}
+
+const char* layout_letters(const MatrixFormat& format) {
+  if (format.conjugate) return format.layout == Layout::column ? "c" : "h";
+  return traits(format.layout).kernel_name;
+}
+
+/// For example `cpu_avx512_gemm_bf16_bf16_f32_void_bf16_tnn_align1`.
+std::string kernel_name(const GemmSignature& signature, const cpu::InstructionSet& set) {
+  const auto& [kind, a, b, c, d, accumulator, math] = signature;
+  std::string text = fmt::format("cpu_{}_{}gemm", set.name, operation_prefix(signature));
+  if (kind != GemmKind::universal) text += fmt::format("_{}", name(kind));
+  for (NumericType type : {a.element, b.element, accumulator, c.element, d.element}) {
+    text += fmt::format("_{}", traits(type).kernel_name);
+  }
+  return fmt::format("{}_{}{}{}_align1{}", text, layout_letters(a), layout_letters(b),
+                     layout_letters(d), math == MathMode::fast_accum ? "_fastaccum" : "");
+}
+
+KernelDescription describe(const GemmSignature& signature, const cpu::InstructionSet& set) {
+  KernelDescription description = describe_operands(signature);
+  description.name = kernel_name(signature, set);
+  description.provider = "CPU";
+  description.tile.cta = cpu::register_tile(signature, set);
+  return description;
+}
+
+class CpuKernel final : public Kernel {
+ public:
+  CpuKernel(const GemmSignature& signature, const cpu::InstructionSet& set)
+      : Kernel(describe(signature, set)), set_(set) {}
+
+  /// Of the knobs only `sm_count` has an effect. `split_k_slices` is a limit, which 1 slice meets.
+  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+                                Device& device) const override {
+    return cpu::make_gemm_plan(problem, set_, tuning.usable_sms(device.target().sm_count));
+  }
+
+ private:
+  const cpu::InstructionSet& set_;
+};
+
+bool meets(const TileDescription& tile, const TileRequest& request) {
+  return request.cta.matches(tile.cta) && request.cluster.matches(tile.cluster) &&
+         request.warps.matches(tile.warps) && request.instruction.matches(tile.instruction) &&
+         request.stages.value_or(tile.stages) == tile.stages && request.alignment.value_or(1) == 1;
+}
+
+class CpuFamily final : public KernelFamily {
+ public:
+  KernelList curated(const GemmSignature& signature, const Target& target) const override {
+    if (target.is_gpu()) return {};
+    return {std::make_shared<CpuKernel>(signature, *sets_.front())};
+  }
+
+  KernelList build(const GemmSignature& signature, const Target& target,
+                   const TileRequest& request) const override {
+    if (target.is_gpu()) return {};
+    KernelList kernels;
+    for (const cpu::InstructionSet* set : sets_) {
+      auto kernel = std::make_shared<CpuKernel>(signature, *set);
+      if (meets(kernel->description().tile, request)) kernels.push_back(std::move(kernel));
+    }
+    return kernels;
+  }
+
+  KernelList search_space(const GemmProblem& problem, const Target& target) const override {
+    return curated(problem.signature, target);
+  }
+
+ private:
+  std::vector<const cpu::InstructionSet*> sets_ = cpu::available_instruction_sets();
+};
+
+}  // namespace
+
+const KernelFamily& cpu_family() {
+  static const CpuFamily family;
+  return family;
+}
+
+}  // namespace sabre

@@ -1,0 +1,116 @@
+#include "sabre/cpu/gemm/gemm_plan.h"
+
+#include <type_traits>
+
+#include "sabre/cpu/engine/engine.h"
+#include "sabre/cpu/gemm/loaders.h"
+#include "sabre/cpu/gemm/stores.h"
+
+namespace sabre::cpu {
+namespace {
+
+/// Vectors run down the columns of the sums. They should run along D's memory, so that storing
+/// needs no transpose, unless D is at most one vector long that way and far longer the other.
+bool is_better_transposed(const GemmProblem& problem, int lanes) {
+  const bool along_rows = runs_along_rows(problem.signature.d.layout);
+  const auto [m, n, k] = problem.size();
+  const int64_t along = along_rows ? n : m;
+  const int64_t across = along_rows ? m : n;
+  const bool too_short = along <= lanes && across >= 4 * along && k > lanes;
+  return along_rows != too_short;
+}
+
+/// An input as its loader should read it. A stored tf32 is a valid f32, and reading rounds to tf32.
+Matrix as_loaded(Matrix input, MathMode math) {
+  NumericType& element = input.format.element;
+  if (element == NumericType::tf32) element = NumericType::f32;
+  if (math == MathMode::tf32) element = NumericType::tf32;
+  return input;
+}
+
+/// Sums in T and scales in E.
+template <class T, class E, bool Complex>
+class GemmPlan final : public Plan {
+ public:
+  GemmPlan(const GemmProblem& problem, const InstructionSet& set, int max_threads)
+      : set_(set),
+        swapped_(is_better_transposed(problem, set.routines<T>().lanes / parts)),
+        problem_(swapped_ ? transposed(problem) : problem),
+        matrices_{as_loaded(problem_.a(), problem.signature.math),
+                  as_loaded(transposed(problem_.b()), problem.signature.math), problem_.c(),
+                  problem_.d()},
+        engine_(set.routines<T>(), real_shape(), max_threads) {}
+
+  size_t workspace_bytes() const override { return engine_.workspace_bytes(); }
+
+  void run(const Operands& operands, Stream /*stream*/) const override {
+    const bool tables = is_pointer_array(problem_.signature.kind);
+    const MatrixAccess a(matrices_[0], swapped_ ? operands.b : operands.a, tables);
+    const MatrixAccess b(matrices_[1], swapped_ ? operands.a : operands.b, tables);
+    const Epilogue epilogue{problem_.alpha, problem_.beta,
+                            MatrixAccess(matrices_[2], operands.c, tables),
+                            MatrixAccess(matrices_[3], operands.d, tables)};
+    engine_.run(
+        InputLoader<2>(set_.routines<T>(), a), InputLoader<1>(set_.routines<T>(), b),
+        GemmStore<T, E, Complex>(set_.routines<E>(), epilogue, stores_in_place<T>(problem_)),
+        operands.workspace);
+  }
+
+ private:
+  static constexpr int parts = Complex ? 2 : 1;
+
+  template <int Height>
+  using InputLoader = std::conditional_t<Complex, ComplexLoader<T, Height>, RealLoader<T>>;
+
+  ProductShape real_shape() const {
+    const auto [m, n, k] = problem_.size();
+    return {.size = {parts * m, n, parts * k},
+            .batches = problem_.batch_count,
+            .a_along_k = runs_along_rows(matrices_[0].format.layout),
+            .b_along_k = runs_along_rows(matrices_[1].format.layout),
+            .stores_in_place = stores_in_place<T>(problem_)};
+  }
+
+  const InstructionSet& set_;
+  bool swapped_;
+  GemmProblem problem_;
+  std::array<Matrix, 4> matrices_;  ///< A, B transposed, C and D.
+  Engine<T> engine_;
+};
+
+/// Calls `visit<T, E, Complex>()` with the types in which a signature is computed. f16 sums are
+/// kept in f32.
+template <class Visit>
+auto visit_arithmetic(const GemmSignature& signature, Visit visit) {
+  const NumericType epilogue = epilogue_type(signature);
+  if (is_integer(signature.accumulator)) {
+    return epilogue == NumericType::s32 ? visit.template operator()<Integer, Integer, false>()
+                                        : visit.template operator()<Integer, float, false>();
+  }
+  if (epilogue == NumericType::f64) {
+    return is_complex(signature) ? visit.template operator()<double, double, true>()
+                                 : visit.template operator()<double, double, false>();
+  }
+  return is_complex(signature) ? visit.template operator()<float, float, true>()
+                               : visit.template operator()<float, float, false>();
+}
+
+}  // namespace
+
+std::unique_ptr<Plan> make_gemm_plan(const GemmProblem& problem, const InstructionSet& set,
+                                     int max_threads) {
+  return visit_arithmetic(
+      problem.signature, [&]<class T, class E, bool Complex>() -> std::unique_ptr<Plan> {
+        return std::make_unique<GemmPlan<T, E, Complex>>(problem, set, max_threads);
+      });
+}
+
+Shape register_tile(const GemmSignature& signature, const InstructionSet& set) {
+  return visit_arithmetic(signature, [&]<class T, class E, bool Complex>() {
+    const int along = set.routines<T>().tile_rows / (Complex ? 2 : 1);
+    const int across = set.routines<T>().tile_columns;
+    return runs_along_rows(signature.d.layout) ? Shape{across, along, 1} : Shape{along, across, 1};
+  });
+}
+
+}  // namespace sabre::cpu

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+
+#include "sabre/cpu/gemm/matrix_access.h"
+
+namespace sabre::cpu {
+
+/// Loads a real matrix: where it lies if it holds T, and widened otherwise.
+template <class T>
+class RealLoader final : public Loader<T> {
+ public:
+  RealLoader(const Routines<T>& routines, const MatrixAccess& access)
+      : routines_(routines), access_(access) {}
+
+  View<T> load(const Block& block, T* scratch) const override {
+    const Matrix& matrix = access_.matrix();
+    if (is_stored_as<T>(matrix.format.element)) {
+      const T* data = access_.address<T>(block);
+      return access_.along_rows() ? View<T>{data, matrix.ld, 1} : View<T>{data, 1, matrix.ld};
+    }
+    access_.read(routines_, block, scratch);
+    const BufferLayout layout = access_.buffer_layout(block);
+    return {scratch, layout.row_step, layout.column_step};
+  }
+
+ private:
+  const Routines<T>& routines_;
+  const MatrixAccess& access_;
+};
+
+/// Presents a complex matrix as a real one, so that a real product gives the complex one with no
+/// wasted arithmetic. Each element of A (`Height` 2) becomes the square below, and each element of
+/// B (`Height` 1) the pair beside it. The sums then hold real and imaginary parts in alternate
+/// rows.
+///
+///     | re  -im |   | re |
+///     | im   re |   | im |
+template <class T, int Height>
+class ComplexLoader final : public Loader<T> {
+ public:
+  ComplexLoader(const Routines<T>& routines, const MatrixAccess& access)
+      : routines_(routines), access_(access) {}
+
+  View<T> load(const Block& block, T* scratch) const override {
+    const BufferLayout to =
+        access_.along_rows() ? BufferLayout{block.columns, 1} : BufferLayout{1, block.rows};
+    const Block numbers{block.batch, block.row / Height, block.column / 2, block.rows / Height,
+                        block.columns / 2};
+    access_.for_each_piece(numbers, [&](const Block& piece) {
+      const int64_t start = to.at(Height * piece.row - block.row, 2 * piece.column - block.column);
+      expand(piece, scratch + start, to);
+    });
+    return {scratch, to.row_step, to.column_step};
+  }
+
+ private:
+  void expand(const Block& piece, T* __restrict out, BufferLayout to) const {
+    std::array<T, 2 * piece_elements> parts;
+    access_.read(routines_, piece, parts.data());
+    const BufferLayout from = access_.buffer_layout(piece);
+    const T sign = access_.matrix().format.conjugate ? -1 : 1;
+    access_.for_each_element(piece, [&](int64_t i, int64_t k) {
+      const T real = parts[from.at(i, k)];
+      const T imag = sign * parts[from.at(i, k) + from.imag];
+      out[to.at(Height * i, 2 * k)] = real;
+      out[to.at(Height * i, 2 * k + 1)] = Height == 2 ? -imag : imag;
+      if constexpr (Height == 2) {
+        out[to.at(2 * i + 1, 2 * k)] = imag;
+        out[to.at(2 * i + 1, 2 * k + 1)] = real;
+      }
+    });
+  }
+
+  const Routines<T>& routines_;
+  const MatrixAccess& access_;
+};
+
+}  // namespace sabre::cpu

@@ -1,0 +1,93 @@
+// The multiplication itself: a tile of sums held in registers, swept over a block.
+#pragma once
+
+#include "sabre/cpu/simd/instruction_set.h"
+#include "sabre/cpu/simd/vector.h"
+
+namespace sabre::cpu {
+
+/// The sums of `Vectors` vectors of rows by `Columns` columns. Every loop over them is unrolled,
+/// so that they stay in registers.
+template <class Isa, class T, int Vectors, int Columns>
+class RegisterTile {
+  using S = Simd<Isa, T>;
+  using Vector = typename S::Vector;
+
+ public:
+  /// Fetches the outputs while the sums are computed.
+  [[gnu::always_inline]] void prefetch(const Update<T>& update, int64_t row, int64_t column) const {
+    for (int j = 0; j < Columns; ++j) {
+      const T* out = update.out + (column + j) * update.out_ld + row;
+      for (int i = 0; i < Vectors; ++i) __builtin_prefetch(out + i * S::lanes, 1);
+    }
+  }
+
+  [[gnu::always_inline]] void accumulate(const View<T>& a, const View<T>& b, int64_t depth) {
+    for (int64_t k = 0; k < depth; ++k) {
+      Vector a_column[Vectors];
+#pragma GCC unroll 8
+      for (int i = 0; i < Vectors; ++i) a_column[i] = S::load(a.data + k * a.k_step + i * S::lanes);
+#pragma GCC unroll 8
+      for (int j = 0; j < Columns; ++j) {
+        const T b_element = b.data[k * b.k_step + j * b.row_step];
+#pragma GCC unroll 8
+        for (int i = 0; i < Vectors; ++i) sums_[j][i] += a_column[i] * b_element;
+      }
+    }
+  }
+
+  /// Writes the tile at (row, column) of a block. Its last vector has `last_lanes` rows.
+  [[gnu::always_inline]] void store(const Update<T> update, int64_t row, int64_t column,
+                                    int64_t last_lanes) const {
+#pragma GCC unroll 8
+    for (int j = 0; j < Columns; ++j) {
+#pragma GCC unroll 8
+      for (int i = 0; i < Vectors; ++i) {
+        const int64_t first = row + i * S::lanes;
+        const int64_t count = i + 1 < Vectors ? S::lanes : last_lanes;
+        Vector value = update.alpha * sums_[j][i];
+        if (update.beta != 0) {
+          value += update.beta * S::load(update.in + (column + j) * update.in_ld + first, count);
+        }
+        S::store(update.out + (column + j) * update.out_ld + first, value, count);
+      }
+    }
+  }
+
+ private:
+  Vector sums_[Columns][Vectors] = {};
+};
+
+/// Computes `Columns` columns of a block, from `row` down, with tiles of `Vectors` vectors for as
+/// long as they are needed, and then with a lower one.
+template <class Isa, class T, int Columns, int Vectors = Isa::tile_vectors>
+void multiply_columns(const Multiplication<T>& block, int64_t row, int64_t column) {
+  using S = Simd<Isa, T>;
+  constexpr int64_t rows_above_last = (Vectors - 1) * S::lanes;
+  const View<T> b = block.b.panel(column / tile_columns);
+  for (; block.rows - row > rows_above_last; row += S::tile_rows) {
+    RegisterTile<Isa, T, Vectors, Columns> tile;
+    tile.prefetch(block.update, row, column);
+    tile.accumulate(block.a.panel(row / S::tile_rows), b, block.depth);
+    tile.store(block.update, row, column, block.rows - row - rows_above_last);
+  }
+  if constexpr (Vectors > 1) {
+    if (row < block.rows) multiply_columns<Isa, T, Columns, Vectors - 1>(block, row, column);
+  }
+}
+
+/// Computes a block from `column` on, with tiles of `Columns` columns and then a narrower one.
+template <class Isa, class T, int Columns>
+void multiply_from(const Multiplication<T>& block, int64_t column) {
+  for (; column + Columns <= block.columns; column += Columns) {
+    multiply_columns<Isa, T, Columns>(block, 0, column);
+  }
+  if constexpr (Columns > 1) multiply_from<Isa, T, Columns - 1>(block, column);
+}
+
+template <class Isa, class T>
+void multiply(const Multiplication<T>& block) {
+  multiply_from<Isa, T, tile_columns>(block, 0);
+}
+
+}  // namespace sabre::cpu
