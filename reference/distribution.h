@@ -1,20 +1,15 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <optional>
+
+#include "sabre/reference/shared/distribution_kind.h"
 
 namespace sabre {
 
 /// How operands are filled.
 struct Distribution {
-  enum class Kind : uint8_t {
-    full_range,  ///< Uniform reals in [-1, 1]; integer types take their whole range.
-    uniform,
-    gaussian,
-    sequential,  ///< start + delta * position in memory.
-    identity,
-  };
+  using Kind = DistributionKind;
 
   Kind kind = Kind::full_range;
   double min = -4;

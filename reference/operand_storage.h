@@ -10,7 +10,9 @@
 
 namespace sabre {
 
+namespace reference {
 class StoredOperand;
+}
 
 /// The memory that kernels are timed on: copies of A, B, C and D to rotate through, and one
 /// workspace. C is left out when beta is 0.
@@ -36,7 +38,7 @@ class OperandStorage {
  private:
   Workbench& workbench_;
   int copies_;
-  std::vector<StoredOperand> stored_;  ///< A, B, C and D.
+  std::vector<reference::StoredOperand> stored_;  ///< A, B, C and D.
   Buffer workspace_;
   size_t workspace_bytes_ = 0;
 };

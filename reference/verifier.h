@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -26,15 +27,17 @@ struct Verdict {
   std::map<ReferenceProvider, Outcome> references;  ///< Of each provider that ran.
   std::optional<double> error;                      ///< Relative RMS, in the real-valued pass.
   std::string message;                              ///< One line on why it did not pass.
-  size_t pass = 0;                                  ///< The last one that ran.
+  size_t pass = 0;                                  ///< The first that failed, or else the last.
 };
 
 /// The providers that check a GEMM on this target: those listed that can, or else the best one.
 std::vector<ReferenceProvider> applicable_providers(const VerificationOptions& options,
                                                     const Target& target);
 
+namespace reference {
 class Pass;
-class OutputMemory;
+struct Setting;
+}  // namespace reference
 
 /// Checks any number of plans for one problem. It has operands and a workspace of its own, and
 /// computes the references once, when it is made.
@@ -48,25 +51,25 @@ class Verifier {
            uint64_t seed);
   ~Verifier();
 
-  /// Runs the plan in every pass, up to the first that fails. A fault throws DeviceError.
+  /// Runs the plan in every pass. A fault throws DeviceError.
   Verdict check(const Plan& plan);
 
   /// A shorter check for after timing: two runs back to back, of which the second inherits the
   /// workspace of the first and must be exact. Only `incorrect` overrules the verdict of `check`.
   Verdict recheck(const Plan& plan);
 
-  /// Repeats the last pass of a verdict and writes its first batch to `<prefix>_A.mat`, and
+  /// Repeats the pass of a verdict and writes its first batch to `<prefix>_A.mat`, and
   /// likewise B, C, D and Reference. Returns the paths; throws InputError if one is unwritable.
   std::vector<std::string> save(const Plan& plan, const Verdict& verdict,
                                 const std::string& prefix);
 
  private:
-  void judge(size_t index, Verdict& verdict);
+  /// Judges the first `count` passes, each after `run` has put its result in D.
+  Verdict judge(size_t count, const std::function<void(const reference::Pass&)>& run);
 
-  Workbench& workbench_;
-  std::string doubt_;  ///< Why the passes cannot prove a plan right; empty when they can.
-  std::unique_ptr<OutputMemory> output_;
-  std::vector<Pass> passes_;  ///< The exact ones, then the real-valued one.
+  Refusal doubt_;  ///< Why the passes cannot show a plan to be right.
+  std::unique_ptr<reference::Setting> setting_;
+  std::vector<reference::Pass> passes_;  ///< The exact ones, then the real-valued one.
 };
 
 }  // namespace sabre

@@ -9,7 +9,9 @@
 
 namespace sabre {
 
+namespace reference {
 class Multiplier;
+}
 
 /// The GPU code that fills and verifies, for compiling ahead beside the kernels.
 KernelSource reference_source();
@@ -29,13 +31,13 @@ class Workbench {
   /// Enqueues an entry point of `reference_source()`.
   void launch(const char* entry, const LaunchShape& shape, const void* parameters);
   /// The provider must be one of `applicable_providers`.
-  Multiplier& multiplier(ReferenceProvider provider);
+  reference::Multiplier& multiplier(ReferenceProvider provider);
 
  private:
   Device& device_;
   Gpu* gpu_;
   std::map<std::string_view, GpuFunction> functions_;
-  std::map<ReferenceProvider, std::unique_ptr<Multiplier>> multipliers_;
+  std::map<ReferenceProvider, std::unique_ptr<reference::Multiplier>> multipliers_;
 };
 
 }  // namespace sabre

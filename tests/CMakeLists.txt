@@ -27,7 +27,7 @@ sabre_tests(runtime sabre_runtime)
 
 sabre_tests(cpu sabre_cpu sabre_reference)
 
-sabre_tests(reference sabre_reference)
+sabre_tests(reference sabre_reference sabre_cpu sabre_runtime)
 
 sabre_tests(measure sabre_profiler)
 

@@ -1,0 +1,28 @@
+// How far a right kernel may be from the reference. docs/verification.md derives the figures.
+#pragma once
+
+#include <cstdint>
+
+#include "sabre/core/gemm_problem.h"
+
+namespace sabre::reference {
+
+/// The sizes of the two parts of alpha or beta added up: the most that it magnifies by.
+double gain(Scalar value);
+
+/// The power of two up to which the accumulator adds whole numbers exactly.
+double exact_sum_limit(const GemmSignature& signature);
+
+/// The largest excess that the epilogue can cause, for whole sums and whole elements of C within
+/// these bounds. It is 0 when alpha and beta leave every step exact.
+double epilogue_excess(const GemmProblem& problem, double largest_sum, double largest_c);
+
+/// For A, B and C uniform in [-1, 1].
+struct ErrorModel {
+  double typical_value = 0;  ///< Of an element of D.
+  double rms_error = 0;      ///< An upper estimate, before the rounding to D's type.
+};
+
+ErrorModel model_error(const GemmProblem& problem);
+
+}  // namespace sabre::reference

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "sabre/core/kernel.h"
+#include "sabre/reference/check/output_memory.h"
+#include "sabre/reference/check/recipes.h"
+#include "sabre/reference/jobs.h"
+#include "sabre/reference/memory/wide_operand.h"
+
+namespace sabre::reference {
+
+/// What the passes of one problem share.
+struct Setting {
+  Workbench& workbench;
+  GemmProblem problem;
+  std::vector<ReferenceProvider> providers;
+  OutputMemory output;
+  Ledger ledger;
+};
+
+/// One set of inputs on the device, with the output that each provider expects of them.
+class Pass {
+ public:
+  /// Of one pass, while its references are not being computed.
+  static int64_t bytes_needed(const GemmProblem& problem, int64_t providers);
+  /// The jobs that `inspect` adds to the ledger, at most.
+  static int64_t tallies_needed(int64_t providers) { return providers + 5; }
+
+  /// The ledger must be empty.
+  Pass(Setting& setting, const Recipe& recipe, uint64_t seed);
+
+  const Recipe& recipe() const { return recipe_; }
+  /// A, B and C.
+  const std::vector<StoredOperand>& inputs() const { return inputs_; }
+  const Packed& expected(ReferenceProvider provider) const { return expected_.at(provider).packed; }
+
+  /// Runs a plan into the output memory as it stands.
+  void run(const Plan& plan) const;
+  /// Poisons the output memory first.
+  void run_afresh(const Plan& plan) const;
+
+  /// Places in the ledger.
+  struct Inspection {
+    std::map<ReferenceProvider, size_t> comparisons;
+    OutputMemory::Strays strays;
+    std::vector<size_t> checksums;
+  };
+
+  /// Enqueues every check of what a run left.
+  Inspection inspect() const;
+
+  /// 'A', 'B' or 'C', if a run wrote to that input or its guards.
+  std::optional<char> changed_input(const std::vector<size_t>& checksums,
+                                    const std::vector<Tally>& tallies) const;
+
+  /// Builds the pass again if its inputs have been written. The ledger must be empty.
+  void restore();
+
+ private:
+  void build();
+  void fill_inputs() const;
+  std::vector<size_t> add_checksums() const;
+
+  Setting* setting_;
+  Recipe recipe_;
+  uint64_t seed_;
+  std::vector<StoredOperand> inputs_;
+  std::map<ReferenceProvider, WideOperand> expected_;
+  std::vector<Tally> checksums_;
+};
+
+}  // namespace sabre::reference

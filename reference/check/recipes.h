@@ -1,0 +1,32 @@
+// Decides the data and the tolerance of each pass. It needs no device.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "sabre/core/gemm_problem.h"
+#include "sabre/reference/shared/checks.h"
+#include "sabre/reference/shared/fills.h"
+#include "sabre/reference/verification_options.h"
+
+namespace sabre::reference {
+
+struct Recipe {
+  const char* name = "";
+  std::array<std::variant<DistributedData, ExactData>, 3> inputs;  ///< A, B and C.
+  Tolerance tolerance;
+  std::optional<double> rms_limit;  ///< On the excess, times the tolerance's scale.
+  uint8_t poison = 0;               ///< Of D and the workspace.
+};
+
+struct Recipes {
+  std::vector<Recipe> passes;  ///< The exact ones, then the real-valued one; or none.
+  Refusal doubt;               ///< Why passing them all would not show a kernel to be right.
+};
+
+Recipes make_recipes(const GemmProblem& problem, const VerificationOptions& options, uint64_t seed);
+
+}  // namespace sabre::reference

@@ -1,0 +1,51 @@
+// The GPU entry point of each job.
+#pragma once
+
+#include "sabre/reference/shared/checks.h"
+#include "sabre/reference/shared/expectation.h"
+#include "sabre/reference/shared/fills.h"
+
+namespace sabre::reference {
+
+/// Merges a tally from each thread into the first. Kept out of line for the sake of compile time.
+__noinline__ void merge_block(Tally* tallies) {
+#pragma unroll 1
+  for (unsigned half = block_threads / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) tallies[threadIdx.x].merge(tallies[threadIdx.x + half]);
+  }
+}
+
+template <class Job>
+void run_block(const JobLaunch<Job>& launch) {
+  Tally tally;
+  launch.walk.visit(launch.job, {blockIdx.x, blockIdx.y, blockIdx.z}, threadIdx.x, tally);
+  if (launch.tallies == nullptr) return;
+
+  // Shared variables cannot have the initialisers that a Tally has.
+  __shared__ uint64_t storage[block_threads * sizeof(Tally) / sizeof(uint64_t)];
+  Tally* of_threads = reinterpret_cast<Tally*>(storage);
+  of_threads[threadIdx.x] = tally;
+  merge_block(of_threads);
+  if (threadIdx.x == 0) {
+    launch.tallies[blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z)] = of_threads[0];
+  }
+}
+
+#define SABRE_JOB(entry, Job)                                    \
+  extern "C" __global__ void __launch_bounds__(block_threads, 2) \
+      entry(const __grid_constant__ JobLaunch<Job> launch) {     \
+    run_block(launch);                                           \
+  }
+
+SABRE_JOB(fill_distributed, Fill<DistributedData>)
+SABRE_JOB(fill_exact, Fill<ExactData>)
+SABRE_JOB(erase, Erase)
+SABRE_JOB(widen, Widen)
+SABRE_JOB(apply_scalars, ApplyScalars)
+SABRE_JOB(compare, Compare)
+SABRE_JOB(find_strays, FindStrays)
+SABRE_JOB(checksum, Checksum)
+SABRE_JOB(merge_tallies, MergeTallies)
+
+}  // namespace sabre::reference

@@ -1,0 +1,59 @@
+#include "sabre/reference/product/expected_output.h"
+
+#include "sabre/reference/jobs.h"
+#include "sabre/reference/product/multiplier.h"
+#include "sabre/reference/shared/expectation.h"
+
+namespace sabre::reference {
+namespace {
+
+/// A row-major sum is the column-major sum of the transposed product.
+Product with_column_major_sum(const Product& product) {
+  if (product.sum.column_major) return product;
+  return {product.b.transposed(), product.a.transposed(), product.sum.transposed(), product.sign};
+}
+
+/// Adds the product of each part of A with each part of B.
+void add_products(Multiplier& multiplier, const GemmSignature& signature, const Packed& a,
+                  const Packed& b, const Packed& sums) {
+  const auto add = [&](int a_part, int b_part, int sum_part, double sign) {
+    multiplier.add(
+        with_column_major_sum({a.part(a_part), b.part(b_part), sums.part(sum_part), sign}));
+  };
+  add(0, 0, 0, 1);
+  if (!is_complex(signature)) return;
+  const double a_sign = signature.a.conjugate ? -1 : 1;
+  const double b_sign = signature.b.conjugate ? -1 : 1;
+  add(1, 1, 0, -a_sign * b_sign);
+  add(1, 0, 1, a_sign);
+  add(0, 1, 1, b_sign);
+}
+
+}  // namespace
+
+Scalar bound_scalar(Scalar value, const GemmSignature& signature) {
+  if (epilogue_type(signature) != NumericType::f32) return value;
+  return {static_cast<float>(value.real()), static_cast<float>(value.imag())};
+}
+
+WideOperand expected_output(Workbench& workbench, ReferenceProvider provider,
+                            const GemmProblem& problem, const GemmViews& views) {
+  const GemmSignature& signature = problem.signature;
+  WideOperand result(workbench.device(), views.d);
+  workbench.device().set_bytes(result.packed.data, 0, WideOperand::bytes_needed(views.d));
+  const WideOperand a = widen(workbench, views.a);
+  const WideOperand b = widen(workbench, views.b);
+  add_products(workbench.multiplier(provider), signature, a.packed, b.packed, result.packed);
+
+  const Scalar alpha = bound_scalar(problem.alpha, signature);
+  const Scalar beta = bound_scalar(problem.beta, signature);
+  run(workbench, ApplyScalars{.sums = result.packed,
+                              .c = views.c,
+                              .d = views.d,
+                              .alpha = {alpha.real(), alpha.imag()},
+                              .beta = {beta.real(), beta.imag()},
+                              .integer_sums = is_integer(signature.accumulator)});
+  return result;
+}
+
+}  // namespace sabre::reference

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sabre/reference/shared/codec.h"
+#include "sabre/reference/shared/walk.h"
+
+namespace sabre::reference {
+
+struct Cell {
+  int64_t row = 0;
+  int64_t column = 0;
+};
+
+/// An operand in memory, as real numbers. Kernels go from a row and a column to an address; this
+/// goes the other way, from a place in memory to the row and column that it holds.
+struct View {
+  Codec codec;
+  Extent extent;
+  int64_t rows = 0;
+  int64_t columns = 0;
+  bool column_major = true;
+  int interleave_bits = 0;
+
+  void* base = nullptr;
+  void* const* table = nullptr;  ///< When set, each sheet starts at an entry of it, not at `base`.
+  int64_t table_part_step = 0;
+
+  // In real numbers: an interleaved complex element counts as two.
+  int64_t along_step = 1;
+  int64_t line_step = 0;
+  int64_t batch_step = 0;
+  int64_t part_step = 0;
+
+  Cell cell(const Point& point) const {
+    const int64_t inner = point.along >> interleave_bits;
+    const int64_t lane = point.along - (inner << interleave_bits);
+    const int64_t outer = (point.line << interleave_bits) + lane;
+    return column_major ? Cell{inner, outer} : Cell{outer, inner};
+  }
+
+  /// False in the unused lanes of an interleaved layout's last line, which are padding.
+  bool holds(const Cell& cell) const { return cell.row < rows && cell.column < columns; }
+
+  int64_t position(const Point& point) const {
+    return point.along * along_step + point.line * line_step + point.batch * batch_step +
+           point.part * part_step;
+  }
+
+  double load(const Point& point) const { return codec.decode(load_code(point)); }
+  void store(const Point& point, double value) const {
+    store_code(point, codec.encode(codec.round(value)));
+  }
+
+  uint64_t load_code(const Point& point) const {
+    const void* start = origin(point);
+    const int64_t at = position(point);
+    switch (codec.bits) {
+      case 4: return (static_cast<const uint8_t*>(start)[at >> 1] >> (4 * (at & 1))) & 15;
+      case 8: return static_cast<const uint8_t*>(start)[at];
+      case 16: return static_cast<const uint16_t*>(start)[at];
+      case 32: return static_cast<const uint32_t*>(start)[at];
+      default: return static_cast<const uint64_t*>(start)[at];
+    }
+  }
+
+  void store_code(const Point& point, uint64_t code) const {
+    void* start = origin(point);
+    const int64_t at = position(point);
+    switch (codec.bits) {
+      case 4: store_nibble(static_cast<uint8_t*>(start) + (at >> 1), (at & 1) != 0, code); break;
+      case 8: static_cast<uint8_t*>(start)[at] = static_cast<uint8_t>(code); break;
+      case 16: static_cast<uint16_t*>(start)[at] = static_cast<uint16_t>(code); break;
+      case 32: static_cast<uint32_t*>(start)[at] = static_cast<uint32_t>(code); break;
+      default: static_cast<uint64_t*>(start)[at] = code;
+    }
+  }
+
+ private:
+  void* origin(const Point& point) const {
+    return table == nullptr ? base : table[point.batch + point.part * table_part_step];
+  }
+
+  /// Another thread may be writing the rest of the byte, and a GPU's atomics take whole words.
+  static void store_nibble(uint8_t* byte, bool high, uint64_t code) {
+    const uint64_t in_word = reinterpret_cast<uint64_t>(byte) & 3;
+    const uint64_t shift = 8 * in_word + (high ? 4 : 0);
+    uint32_t& word = *reinterpret_cast<uint32_t*>(byte - in_word);
+    clear_bits(word, 15U << shift);
+    set_bits(word, static_cast<uint32_t>(code << shift));
+  }
+};
+
+}  // namespace sabre::reference

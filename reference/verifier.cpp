@@ -1,0 +1,179 @@
+#include "sabre/reference/verifier.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "sabre/reference/check/findings.h"
+#include "sabre/reference/check/mat_file.h"
+#include "sabre/reference/check/pass.h"
+#include "sabre/reference/memory/describe.h"
+#include "sabre/reference/product/multiplier.h"
+
+namespace sabre {
+namespace {
+
+using reference::Ledger;
+using reference::Pass;
+using reference::Tally;
+
+int64_t ledger_capacity(const reference::Recipes& recipes, size_t providers) {
+  return std::ssize(recipes.passes) * Pass::tallies_needed(static_cast<int64_t>(providers));
+}
+
+/// Adds what one pass found to a verdict, which keeps the first fault.
+void record(Verdict& verdict, size_t index, const Pass& pass, const Pass::Inspection& inspection,
+            const std::vector<Tally>& tallies, const GemmProblem& problem) {
+  const Refusal writes = reference::wrong_writes(pass, inspection, tallies);
+  if (verdict.outcome != Outcome::incorrect) verdict.pass = index;
+  for (const auto& [provider, place] : inspection.comparisons) {
+    const Refusal values = reference::wrong_values(tallies[place], pass, provider, problem);
+    if (!values && !writes) continue;
+    verdict.references[provider] = Outcome::incorrect;
+    if (verdict.outcome == Outcome::incorrect) continue;
+    verdict.outcome = Outcome::incorrect;
+    verdict.message = fmt::format("{} pass: {}{}{}", pass.recipe().name, values.value_or(""),
+                                  values && writes ? "; " : "", writes.value_or(""));
+  }
+}
+
+std::optional<double> relative_error(const Tally& comparison) {
+  const double error = std::sqrt(comparison.error_squares / comparison.reference_squares);
+  return std::isfinite(error) ? std::optional(error) : std::nullopt;
+}
+
+/// Gives its outcome to each provider that found no fault.
+void conclude(Verdict& verdict, const std::vector<ReferenceProvider>& providers,
+              const Refusal& doubt) {
+  const Outcome outcome = doubt ? Outcome::inconclusive : Outcome::passed;
+  for (const ReferenceProvider provider : providers) verdict.references.emplace(provider, outcome);
+  if (verdict.outcome == Outcome::incorrect) return;
+  verdict.outcome = outcome;
+  verdict.message = doubt.value_or("");
+}
+
+}  // namespace
+
+std::vector<ReferenceProvider> applicable_providers(const VerificationOptions& options,
+                                                    const Target& target) {
+  using enum ReferenceProvider;
+  std::vector<ReferenceProvider> providers;
+  for (const ReferenceProvider provider : {cublas, device, host}) {
+    if (!reference::can_multiply(provider, target)) continue;
+    if (!options.providers) return {provider};
+    if (std::count(options.providers->begin(), options.providers->end(), provider) > 0) {
+      providers.push_back(provider);
+    }
+  }
+  return providers;
+}
+
+int64_t Verifier::bytes_needed(const GemmProblem& problem, const VerificationOptions& options,
+                               const Target& target) {
+  const std::vector<ReferenceProvider> providers = applicable_providers(options, target);
+  const reference::Recipes recipes = reference::make_recipes(problem, options, 0);
+  if (providers.empty() || recipes.passes.empty()) return 0;
+  const auto widened = [](const Matrix& matrix) {
+    return reference::WideOperand::bytes_needed(reference::make_view(matrix, nullptr));
+  };
+  const int64_t each_pass = Pass::bytes_needed(problem, std::ssize(providers));
+  int64_t total = 2 * reference::guard_bytes;
+  for (const int64_t bytes :
+       {saturating_multiply(each_pass, std::ssize(recipes.passes)), widened(problem.a()),
+        widened(problem.b()),
+        reference::StoredOperand::bytes_needed(problem.d(), problem.signature.kind, 1),
+        Ledger::bytes_needed(ledger_capacity(recipes, providers.size()), target)}) {
+    total = saturating_add(total, bytes);
+  }
+  return total;
+}
+
+Verifier::Verifier(Workbench& workbench, const GemmProblem& problem,
+                   const VerificationOptions& options, uint64_t seed) {
+  const std::vector<ReferenceProvider> providers =
+      applicable_providers(options, workbench.device().target());
+  const reference::Recipes recipes = reference::make_recipes(problem, options, seed);
+  doubt_ = providers.empty() ? "none of the verification providers applies" : recipes.doubt;
+  if (providers.empty() || recipes.passes.empty()) return;
+
+  setting_ = std::make_unique<reference::Setting>(reference::Setting{
+      workbench, problem, providers, reference::OutputMemory(workbench, problem, seed),
+      Ledger(workbench, ledger_capacity(recipes, providers.size()))});
+  for (const reference::Recipe& recipe : recipes.passes) {
+    passes_.emplace_back(*setting_, recipe, seed);
+  }
+}
+
+Verifier::~Verifier() = default;
+
+Verdict Verifier::check(const Plan& plan) {
+  return judge(passes_.size(), [&](const Pass& pass) { pass.run_afresh(plan); });
+}
+
+Verdict Verifier::recheck(const Plan& plan) {
+  Verdict verdict = judge(1, [&](const Pass& exact) {
+    setting_->output.prepare(plan, exact.recipe().poison);
+    passes_.back().run(plan);
+    exact.run(plan);
+  });
+  if (verdict.outcome == Outcome::incorrect) verdict.message.insert(0, "after timing, ");
+  return verdict;
+}
+
+Verdict Verifier::judge(size_t count, const std::function<void(const Pass&)>& run) {
+  if (passes_.empty()) return {.outcome = Outcome::inconclusive, .message = *doubt_};
+  setting_->ledger.clear();  // A plan that threw may have left entries.
+  std::vector<Pass::Inspection> inspections;
+  for (size_t i = 0; i < count; ++i) {
+    run(passes_[i]);
+    inspections.push_back(passes_[i].inspect());
+  }
+  const std::vector<Tally> tallies = setting_->ledger.collect();
+
+  Verdict verdict;
+  Refusal doubt = "the reference is mostly zeros, so a match with it proves little";
+  for (size_t i = 0; i < count; ++i) {
+    record(verdict, i, passes_[i], inspections[i], tallies, setting_->problem);
+    const Tally& comparison = tallies[inspections[i].comparisons.begin()->second];
+    if (reference::is_telling(comparison, setting_->problem)) doubt = doubt_;
+    if (i + 1 == passes_.size()) verdict.error = relative_error(comparison);
+  }
+  conclude(verdict, setting_->providers, doubt);
+  // A wrong plan may have spoilt the inputs for the next one.
+  if (verdict.outcome == Outcome::incorrect) {
+    for (Pass& pass : passes_) pass.restore();
+  }
+  return verdict;
+}
+
+std::vector<std::string> Verifier::save(const Plan& plan, const Verdict& verdict,
+                                        const std::string& prefix) {
+  if (passes_.empty()) return {};
+  Workbench& workbench = setting_->workbench;
+  Pass& pass = passes_.at(verdict.pass);
+  const reference::View d = setting_->output.d().view();
+  std::vector<std::string> paths;
+  const auto write = [&](const char* tensor, const reference::Packed& values,
+                         const std::optional<reference::Codec>& round_to) {
+    paths.push_back(fmt::format("{}_{}.mat", prefix, tensor));
+    reference::write_mat_file(paths.back(), workbench.device(), values, d.extent.parts, round_to);
+  };
+  const auto write_stored = [&](const char* tensor, const reference::StoredOperand& operand) {
+    if (operand.is_void()) return;
+    reference::View first_batch = operand.view();
+    first_batch.extent.batches = 1;
+    write(tensor, reference::widen(workbench, first_batch).packed, {});
+  };
+
+  write_stored("A", pass.inputs()[0]);
+  write_stored("B", pass.inputs()[1]);
+  write_stored("C", pass.inputs()[2]);
+  pass.run_afresh(plan);
+  pass.restore();
+  write_stored("D", setting_->output.d());
+  write("Reference", pass.expected(setting_->providers.front()), d.codec);
+  return paths;
+}
+
+}  // namespace sabre

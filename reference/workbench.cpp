@@ -1,0 +1,35 @@
+#include "sabre/reference/workbench.h"
+
+#include "sabre/reference/product/multiplier.h"
+
+namespace sabre {
+
+/// Defined by the build.
+std::span<const EmbeddedFile> reference_headers();
+
+KernelSource reference_source() {
+  return {.name = "reference",
+          .text =
+              "#include \"sabre/reference/device/jobs.cuh\"\n"
+              "#include \"sabre/reference/device/naive_product.cuh\"\n",
+          .headers = reference_headers()};
+}
+
+Workbench::Workbench(Device& device)
+    : device_(device), gpu_(device.target().is_gpu() ? &dynamic_cast<Gpu&>(device) : nullptr) {}
+
+Workbench::~Workbench() = default;
+
+void Workbench::launch(const char* entry, const LaunchShape& shape, const void* parameters) {
+  GpuFunction& function = functions_[entry];
+  if (function == nullptr) function = gpu_->load(reference_source(), entry);
+  gpu_->launch(function, shape, parameters, gpu_->stream());
+}
+
+reference::Multiplier& Workbench::multiplier(ReferenceProvider provider) {
+  std::unique_ptr<reference::Multiplier>& multiplier = multipliers_[provider];
+  if (!multiplier) multiplier = reference::make_multiplier(provider, *this);
+  return *multiplier;
+}
+
+}  // namespace sabre
