@@ -28,7 +28,8 @@ void record(Verdict& verdict, size_t index, const Pass& pass, const Pass::Inspec
   const Refusal writes = reference::wrong_writes(pass, inspection, tallies);
   if (verdict.outcome != Outcome::incorrect) verdict.pass = index;
   for (const auto& [provider, place] : inspection.comparisons) {
-    const Refusal values = reference::wrong_values(tallies[place], pass, provider, problem);
+    const Refusal values = reference::wrong_values(tallies[place], inspection.limits,
+                                                   pass.expected(provider), provider, problem);
     if (!values && !writes) continue;
     verdict.references[provider] = Outcome::incorrect;
     if (verdict.outcome == Outcome::incorrect) continue;
@@ -107,12 +108,12 @@ Verifier::Verifier(Workbench& workbench, const GemmProblem& problem,
 
 Verifier::~Verifier() = default;
 
-Verdict Verifier::check(const Plan& plan) {
-  return judge(passes_.size(), [&](const Pass& pass) { pass.run_afresh(plan); });
+Verdict Verifier::check(const Plan& plan, bool rounds_twice) {
+  return judge(passes_.size(), rounds_twice, [&](const Pass& pass) { pass.run_afresh(plan); });
 }
 
-Verdict Verifier::recheck(const Plan& plan) {
-  Verdict verdict = judge(1, [&](const Pass& exact) {
+Verdict Verifier::recheck(const Plan& plan, bool rounds_twice) {
+  Verdict verdict = judge(1, rounds_twice, [&](const Pass& exact) {
     setting_->output.prepare(plan, exact.recipe().poison);
     passes_.back().run(plan);
     exact.run(plan);
@@ -121,13 +122,14 @@ Verdict Verifier::recheck(const Plan& plan) {
   return verdict;
 }
 
-Verdict Verifier::judge(size_t count, const std::function<void(const Pass&)>& run) {
+Verdict Verifier::judge(size_t count, bool rounds_twice,
+                        const std::function<void(const Pass&)>& run) {
   if (passes_.empty()) return {.outcome = Outcome::inconclusive, .message = *doubt_};
   setting_->ledger.clear();  // A plan that threw may have left entries.
   std::vector<Pass::Inspection> inspections;
   for (size_t i = 0; i < count; ++i) {
     run(passes_[i]);
-    inspections.push_back(passes_[i].inspect());
+    inspections.push_back(passes_[i].inspect(rounds_twice));
   }
   const std::vector<Tally> tallies = setting_->ledger.collect();
 

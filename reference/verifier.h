@@ -51,12 +51,13 @@ class Verifier {
            uint64_t seed);
   ~Verifier();
 
-  /// Runs the plan in every pass. A fault throws DeviceError.
-  Verdict check(const Plan& plan);
+  /// Runs the plan in every pass. A fault throws DeviceError. `rounds_twice` is for a
+  /// vendor's stand-in that stores one real product in D and then adds another to it.
+  Verdict check(const Plan& plan, bool rounds_twice = false);
 
   /// A shorter check for after timing: two runs back to back, of which the second inherits the
   /// workspace of the first and must be exact. Only `incorrect` overrules the verdict of `check`.
-  Verdict recheck(const Plan& plan);
+  Verdict recheck(const Plan& plan, bool rounds_twice = false);
 
   /// Repeats the pass of a verdict and writes its first batch to `<prefix>_A.mat`, and
   /// likewise B, C, D and Reference. Returns the paths; throws InputError if one is unwritable.
@@ -65,7 +66,8 @@ class Verifier {
 
  private:
   /// Judges the first `count` passes, each after `run` has put its result in D.
-  Verdict judge(size_t count, const std::function<void(const reference::Pass&)>& run);
+  Verdict judge(size_t count, bool rounds_twice,
+                const std::function<void(const reference::Pass&)>& run);
 
   Refusal doubt_;  ///< Why the passes cannot show a plan to be right.
   std::unique_ptr<reference::Setting> setting_;

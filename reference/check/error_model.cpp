@@ -86,6 +86,11 @@ double epilogue_excess(const GemmProblem& problem, double largest_sum, double la
   return 8 * last_place + smallest_normal(epilogue);
 }
 
+double output_spacing(const GemmProblem& problem, double size) {
+  const Codec output = make_codec(problem.signature.d.element);
+  return std::max(size, smallest_normal(output)) * spacing(output.fraction_bits);
+}
+
 ErrorModel model_error(const GemmProblem& problem) {
   const GemmSignature& signature = problem.signature;
   const double terms = static_cast<double>(problem.size().k) * (is_complex(signature) ? 2 : 1);

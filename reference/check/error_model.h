@@ -17,6 +17,9 @@ double exact_sum_limit(const GemmSignature& signature);
 /// these bounds. It is 0 when alpha and beta leave every step exact.
 double epilogue_excess(const GemmProblem& problem, double largest_sum, double largest_c);
 
+/// The widest gap between values of D's floating-point type, up to this size.
+double output_spacing(const GemmProblem& problem, double size);
+
 /// For A, B and C uniform in [-1, 1].
 struct ErrorModel {
   double typical_value = 0;  ///< Of an element of D.

@@ -38,23 +38,22 @@ Refusal stray_writes(const Tally& strays, const char* buffer) {
 
 }  // namespace
 
-Refusal wrong_values(const Tally& comparison, const Pass& pass, ReferenceProvider provider,
-                     const GemmProblem& problem) {
+Refusal wrong_values(const Tally& comparison, const Limits& limits, const Packed& expected,
+                     ReferenceProvider provider, const GemmProblem& problem) {
   if (comparison.wrong > 0) {
     return fmt::format(
         "{} of {} values of D are wrong; the first, at {}, is {} where the {} reference has {}",
         comparison.wrong, value_count(problem),
-        coordinates(pass.expected(provider), comparison.first_wrong, is_complex(problem.signature)),
+        coordinates(expected, comparison.first_wrong, is_complex(problem.signature)),
         comparison.found, spelt(provider), comparison.expected);
   }
-  const std::optional<double> limit = pass.recipe().rms_limit;
   const double rms =
       std::sqrt(comparison.excess_squares / static_cast<double>(value_count(problem)));
-  if (limit && rms > *limit) {
+  if (limits.rms && rms > *limits.rms) {
     return fmt::format(
         "the relative RMS error against the {} reference is {:.2e}, where this arithmetic allows "
         "{:.2e}",
-        spelt(provider), rms, *limit);
+        spelt(provider), rms, *limits.rms);
   }
   return {};
 }

@@ -9,8 +9,8 @@
 namespace sabre::reference {
 
 /// What is wrong with the values of D.
-Refusal wrong_values(const Tally& comparison, const Pass& pass, ReferenceProvider provider,
-                     const GemmProblem& problem);
+Refusal wrong_values(const Tally& comparison, const Limits& limits, const Packed& expected,
+                     ReferenceProvider provider, const GemmProblem& problem);
 
 /// What a run wrote that it should not have.
 Refusal wrong_writes(const Pass& pass, const Pass::Inspection& inspection,

@@ -80,11 +80,12 @@ void Pass::run_afresh(const Plan& plan) const {
   run(plan);
 }
 
-Pass::Inspection Pass::inspect() const {
-  Inspection inspection;
+Pass::Inspection Pass::inspect(bool rounds_twice) const {
+  Inspection inspection{.limits =
+                            rounds_twice ? recipe_.limits_when_rounded_twice : recipe_.limits};
   for (const auto& [provider, expected] : expected_) {
     inspection.comparisons[provider] = setting_->ledger.add(
-        Compare{setting_->output.d().view(), expected.packed, recipe_.tolerance});
+        Compare{setting_->output.d().view(), expected.packed, inspection.limits.tolerance});
   }
   inspection.strays = setting_->output.find_strays(setting_->ledger);
   inspection.checksums = add_checksums();

@@ -42,15 +42,16 @@ class Pass {
   /// Poisons the output memory first.
   void run_afresh(const Plan& plan) const;
 
-  /// Places in the ledger.
+  /// The limits that were applied, and the places of the results in the ledger.
   struct Inspection {
+    Limits limits;
     std::map<ReferenceProvider, size_t> comparisons;
     OutputMemory::Strays strays;
     std::vector<size_t> checksums;
   };
 
   /// Enqueues every check of what a run left.
-  Inspection inspect() const;
+  Inspection inspect(bool rounds_twice) const;
 
   /// 'A', 'B' or 'C', if a run wrote to that input or its guards.
   std::optional<char> changed_input(const std::vector<size_t>& checksums,

@@ -123,9 +123,14 @@ Recipe exact_recipe(const GemmProblem& problem, const ExactLayout& layout, int64
 
   // C is -1, 0 or 1. Where it is 0, not even a large beta hides the product.
   const Distribution c{.kind = DistributionKind::uniform, .min = -1.49, .max = 1.49, .scale = 0};
+  const double excess = epilogue_excess(problem, layout.largest_sum, 1);
+  const double one_product =
+      gain(problem.alpha) * largest_term * static_cast<double>(layout.uncancelled) +
+      gain(problem.beta);
   return {.name = "exact",
           .inputs = {a, b, make_data(c, 2, seed)},
-          .tolerance = {.element = epilogue_excess(problem, layout.largest_sum, 1)},
+          .limits = {{.element = excess}},
+          .limits_when_rounded_twice = {{.element = excess + output_spacing(problem, one_product)}},
           .poison = nan_poison};
 }
 
@@ -141,7 +146,8 @@ Recipe full_range_recipe(const GemmProblem& problem, uint64_t seed) {
       epilogue_excess(problem, exact_sum_limit(problem.signature), -output.lowest);
   return {.name = "full-range",
           .inputs = {make_data({}, 0, seed), make_data({}, 1, seed), make_data(c, 2, seed)},
-          .tolerance = {.element = excess},
+          .limits = {{.element = excess}},
+          .limits_when_rounded_twice = {{.element = excess}},
           .poison = other_poison};
 }
 
@@ -152,14 +158,19 @@ Recipe real_valued_recipe(const GemmProblem& problem, const VerificationOptions&
   const auto [m, n, k] = problem.size();
   // Among few elements, one outlier sets the RMS error. Batches may all be the same product.
   const double margin = 2 + outlier_factor / std::sqrt(m * n);
+  const auto limits = [&](double rms_error) {
+    return Limits{.tolerance = {.element = outlier_factor * rms_error,
+                                .scale = scale,
+                                .has_epsilon = options.epsilon.has_value(),
+                                .epsilon = options.epsilon.value_or(0),
+                                .nonzero_floor = options.nonzero_floor},
+                  .rms = margin * rms_error * scale};
+  };
+  const double one_rounding = output_spacing(problem, model.typical_value) / 4;
   return {.name = "real-valued",
           .inputs = {make_data({}, 0, seed), make_data({}, 1, seed), make_data({}, 2, seed)},
-          .tolerance = {.element = outlier_factor * model.rms_error,
-                        .scale = scale,
-                        .has_epsilon = options.epsilon.has_value(),
-                        .epsilon = options.epsilon.value_or(0),
-                        .nonzero_floor = options.nonzero_floor},
-          .rms_limit = margin * model.rms_error * scale,
+          .limits = limits(model.rms_error),
+          .limits_when_rounded_twice = limits(model.rms_error + one_rounding),
           .poison = nan_poison};
 }
 

@@ -14,12 +14,17 @@
 
 namespace sabre::reference {
 
+struct Limits {
+  Tolerance tolerance;
+  std::optional<double> rms;  ///< Of the excess, times the tolerance's scale.
+};
+
 struct Recipe {
   const char* name = "";
   std::array<std::variant<DistributedData, ExactData>, 3> inputs;  ///< A, B and C.
-  Tolerance tolerance;
-  std::optional<double> rms_limit;  ///< On the excess, times the tolerance's scale.
-  uint8_t poison = 0;               ///< Of D and the workspace.
+  Limits limits;
+  Limits limits_when_rounded_twice;
+  uint8_t poison = 0;  ///< Of D and the workspace.
 };
 
 struct Recipes {

@@ -68,6 +68,17 @@ TEST_F(Verification, OnlyTheRecheckSeesAKernelThatTripsOverItsOwnWorkspace) {
   EXPECT_EQ(verifier.recheck(PlainPlan(device, small)).outcome, Outcome::passed);
 }
 
+TEST_F(Verification, AllowsASecondRoundingOnlyWhenTold) {
+  const GemmProblem planar =
+      make_gemm_problem(plain_signature(f16, f32, f16, GemmKind::planar_complex), {20, 30, 300});
+  Verifier verifier(workbench, planar, {}, 1);
+  const PlainPlan twice(device, planar, Fault::rounded_twice);
+  EXPECT_EQ(verifier.check(twice).outcome, Outcome::incorrect);
+  EXPECT_EQ(verifier.check(twice, true).outcome, Outcome::passed);
+  EXPECT_THAT(verifier.check(PlainPlan(device, planar, Fault::lost_last_k), true).message,
+              HasSubstr("exact pass"));
+}
+
 TEST_F(Verification, IsInconclusiveWhenTheReferenceProvesLittle) {
   const Verdict zeros = check(with_scalars(small, 0, 0));
   EXPECT_EQ(zeros.outcome, Outcome::inconclusive);

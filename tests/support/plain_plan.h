@@ -27,6 +27,7 @@ enum class Fault : uint8_t {
   conjugate_missed,
   inputs_rounded_to_tf32,
   sum_rounded_to_f16,
+  rounded_twice,
   table_taken_as_strided,
   write_past_the_end,
   write_before_the_start,
@@ -158,9 +159,13 @@ class PlainPlan final : public Plan {
     const Scalar* row = &a[element / size.n * size.k];
     const Scalar* column = &b[element % size.n];
     Scalar total;
+    double of_real_parts = 0;
     for (int64_t k = 0; k < size.k; ++k) {
-      if (k != lost) total += row[k] * column[k * size.n];
+      if (k == lost) continue;
+      total += row[k] * column[k * size.n];
+      of_real_parts += row[k].real() * column[k * size.n].real();
     }
+    if (fault_ == Fault::rounded_twice) total += f16_.round(of_real_parts) - of_real_parts;
     return fault_ == Fault::sum_rounded_to_f16 ? f16_.round(total.real()) : total;
   }
 
