@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Makes the program <folder>_tests from the sources in a folder, linked with the remaining

@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Sourced by every script. BUILD_DIR and PROFILER choose another build folder or program.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${BUILD_DIR:-$root/build}
+profiler=${PROFILER:-$build/cutlass_profiler}
+
+die() {
+  echo "error: $*" >&2
+  exit 2
+}
+
+need_profiler() {
+  [[ -x $profiler ]] || die "$profiler is not built; run scripts/quickstart.sh"
+}
+
+has_gpu() {
+  nvidia-smi -L 2>/dev/null | grep '^GPU' >/dev/null
+}
+
+# The provider to compare with, given the profiler's flags.
+vendor_for() {
+  if has_gpu && [[ " ${*,,} " != *\ --device[=\ ]cpu\ * ]]; then echo cublas; else echo blas; fi
+}

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds everything, and runs the tests. GPU tests skip without a GPU.
+# Usage: scripts/test.sh [CMAKE_OPTION...]
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname "$0")/lib/setup.sh"
+
+install_packages libgtest-dev libgmock-dev librapidcheck-dev
+configure -DSABRE_TESTS=ON "$@"
+build_target all
+ctest --test-dir "$build" --output-on-failure --no-tests=error
