@@ -24,13 +24,13 @@ KernelSource Reduction::source(const GemmSignature& signature, Shape tile) {
 Reduction::Reduction(Gpu& gpu, const GemmSignature& signature, Shape tile)
     : gpu_(gpu), function_(gpu.load(source(signature, tile), entry_name)) {}
 
-void Reduction::run(const OutputParams& output, const Partials& partials, int tiles_m, int tiles_n,
+void Reduction::run(const OutputParams& output, const Partials& partials, const SplitTiles& tiles,
                     Stream stream) const {
   // Enough blocks to occupy every multiprocessor, but none with less than 16 bytes a thread.
   const int64_t wanted = ceil_div<int64_t>(int64_t{4} * gpu_.target().sm_count, partials.tiles);
   const int most = ceil_div(partials.part_bytes, 16 * reduction_threads);
   const int blocks_per_tile = static_cast<int>(std::min<int64_t>(wanted, most));
-  const ReductionParams params{output, partials, tiles_m, tiles_n, blocks_per_tile};
+  const ReductionParams params{output, partials, tiles, blocks_per_tile};
   const LaunchShape shape{.grid = {static_cast<unsigned>(partials.tiles * blocks_per_tile), 1, 1},
                           .threads = reduction_threads,
                           .dependent = true};

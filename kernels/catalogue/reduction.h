@@ -5,15 +5,14 @@
 
 namespace sabre {
 
-/// The launch that ends parallel split-K, for any family that writes Partials.
+/// The launch that ends parallel split-K and stream-K, for any family that writes Partials.
 class Reduction {
  public:
   static KernelSource source(const GemmSignature& signature, Shape tile);
 
   Reduction(Gpu& gpu, const GemmSignature& signature, Shape tile);
 
-  /// `tiles_m` by `tiles_n` tiles of each batch lie in `partials`.
-  void run(const OutputParams& output, const Partials& partials, int tiles_m, int tiles_n,
+  void run(const OutputParams& output, const Partials& partials, const SplitTiles& tiles,
            Stream stream) const;
 
  private:

@@ -56,6 +56,9 @@ class ElementRun {
     }
   }
 
+  /// The bits of a run that fills one register.
+  uint32_t word() const { return words_[0]; }
+
   __forceinline__ void store(void* base, int64_t index) const {
     if constexpr (lone_nibble) {
       // Another thread may own the other half of the byte.

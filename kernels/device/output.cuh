@@ -104,6 +104,17 @@ class Output {
     }
   }
 
+  /// Asks the L2 for the cache line of C that holds an element.
+  __forceinline__ void prefetch(int line, int position) const {
+    const int64_t offset = offset_in(params_.c, line, position);
+#pragma unroll
+    for (int part = 0; part < planes; ++part) {
+      const int64_t byte = (c_[part].offset + offset) * bits(c_type) / 8;
+      asm volatile(
+          "prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(c_[part].base) + byte));
+    }
+  }
+
  private:
   bool reads_c() const { return has_c && params_.reads_c; }
 

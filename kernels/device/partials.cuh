@@ -57,14 +57,15 @@ __forceinline__ void finish_part(const OutputParams& output, TileOrigin origin,
                               {thread, threads, reducer, partials.reducers});
 }
 
-/// The kernel that ends parallel split-K.
+/// The kernel that ends parallel split-K and stream-K.
 template <GemmSignature S, int Rows, int Columns>
 __forceinline__ void reduce_tiles(const ReductionParams& params) {
   const int tile = static_cast<int>(blockIdx.x) / params.blocks_per_tile;
   const int team = static_cast<int>(blockIdx.x) % params.blocks_per_tile;
-  const int tile_row = tile / params.tiles_n;
-  const TileOrigin origin{tile_row / params.tiles_m, tile_row % params.tiles_m * Rows,
-                          tile % params.tiles_n * Columns};
+  const auto& [order, first, cluster] = params.tiles;
+  const TileIndex index = order(first + tile / cluster.count());
+  const TileOrigin origin{index.batch, (index.m * cluster.m + tile % cluster.m) * Rows,
+                          (index.n * cluster.n + tile / cluster.m % cluster.n) * Columns};
   allow_next_launch();
   wait_for_previous_launch();
   add_parts<S, Rows, Columns>(

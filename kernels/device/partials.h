@@ -4,6 +4,7 @@
 
 #include "sabre/core/shared/integers.h"
 #include "sabre/device/output.h"
+#include "sabre/device/tile_order.h"
 
 namespace sabre {
 
@@ -26,12 +27,19 @@ struct Partials {
   constexpr int64_t bytes() const { return flag_offset(tiles, 0, 0); }
 };
 
-/// The second launch of parallel split-K. Tiles are numbered along n, then m, then the batch.
+/// Which tiles of D a workspace holds: those of `order` from number `first` on. Each of them is a
+/// cluster's, and takes one place for each block, counted along m and then n.
+struct SplitTiles {
+  TileOrder order;
+  int first = 0;
+  Shape cluster;
+};
+
+/// The launch that adds up parts which have no reducers.
 struct ReductionParams {
   OutputParams output;
   Partials partials;
-  int tiles_m = 0;
-  int tiles_n = 0;
+  SplitTiles tiles;
   int blocks_per_tile = 1;
 };
 

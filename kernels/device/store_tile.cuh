@@ -93,30 +93,51 @@ __forceinline__ void store_runs(const Output<S>& output, Window window, const Pa
   }
 }
 
+template <GemmSignature S>
+__forceinline__ Window window_of(const Output<S>& output, TileOrigin origin, int rows,
+                                 int columns) {
+  constexpr bool by_column = lines_are_columns(S);
+  const int line = by_column ? origin.column : origin.row;
+  const int position = by_column ? origin.row : origin.column;
+  return {line, position, min(by_column ? columns : rows, output.lines() - line),
+          min(by_column ? rows : columns, output.line_length() - position)};
+}
+
 }  // namespace detail
 
-/// Stores the part of a Rows by Columns tile that is inside D, whatever D's alignment. `Depth` is
-/// how many parts are loaded at once: 1 for a tile that has only one.
+/// Stores the part of a Rows by Columns tile that is inside D and among its first `columns`,
+/// whatever D's alignment. `Depth` is how many parts are loaded at once: 1 if there is only one.
 template <GemmSignature S, int Rows, int Columns, int Depth = 1, class Parts>
 __forceinline__ void store_tile(const OutputParams& params, TileOrigin origin, const Parts& parts,
-                                StoreTeam team) {
-  constexpr bool by_column = lines_are_columns(S);
-  constexpr int tile_lines = by_column ? Columns : Rows;
-  constexpr int tile_length = by_column ? Rows : Columns;
+                                StoreTeam team, int columns = Columns) {
+  constexpr int tile_length = lines_are_columns(S) ? Rows : Columns;
   constexpr int length = 16 / sizeof(Sum<S>);
   static_assert(tile_length % length == 0);
 
   const Output<S> output(params, origin.batch);
-  const int line = by_column ? origin.column : origin.row;
-  const int position = by_column ? origin.row : origin.column;
-  const detail::Window window{line, position, min(tile_lines, output.lines() - line),
-                              min(tile_length, output.line_length() - position)};
+  const detail::Window window = detail::window_of(output, origin, Rows, columns);
   if (length > 1 && (window.length % length != 0 || !output.template allows_runs<length>())) {
     detail::store_runs<S, tile_length, 1, 4, 1>(output, window, parts, team);
   } else if (Depth > 1 && parts.count > 2 * Depth) {
     detail::store_runs<S, tile_length, length, 1, 4 * Depth>(output, window, parts, team);
   } else {
     detail::store_runs<S, tile_length, length, 4, Depth>(output, window, parts, team);
+  }
+}
+
+/// Brings the part of C that a tile will need into the L2. Only for a problem that reads C.
+template <GemmSignature S, int Rows, int Columns>
+__forceinline__ void prefetch_source(const OutputParams& params, TileOrigin origin,
+                                     StoreTeam team) {
+  constexpr int cache_line = 1024 / bits(S.c.element);
+  constexpr int per_line = ceil_div(lines_are_columns(S) ? Rows : Columns, cache_line);
+  const Output<S> output(params, origin.batch);
+  const detail::Window window = detail::window_of(output, origin, Rows, Columns);
+#pragma unroll 1
+  for (int i = team.thread; i < window.lines * per_line; i += team.threads) {
+    const int position = i % per_line * cache_line;
+    if (position >= window.length) continue;
+    output.prefetch(window.first_line + i / per_line, window.first_position + position);
   }
 }
 

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "sabre/core/gpu.h"
+#include "sabre/core/kernel.h"
+#include "sabre/device/matrix_ref.h"
+
+namespace sabre {
+
+/// An operand and where it lies.
+struct PlacedMatrix {
+  Matrix matrix;
+  MatrixRef ref;
+};
+
+/// Gives TMA an A and a B in the layouts that it is to read, with lines aligned to 16 bytes, by
+/// copying to the workspace whichever of them is not so already.
+class Repacker {
+ public:
+  static KernelSource source(NumericType element);
+
+  /// Why an operand of this problem could not be copied.
+  static Refusal check_limits(const GemmProblem& problem);
+
+  /// `wanted` has the layouts for A and B. Unless `aligned`, pointers and strides may be anything.
+  Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> wanted, bool aligned);
+
+  size_t workspace_bytes() const { return workspace_bytes_; }
+
+  struct Result {
+    std::array<PlacedMatrix, 2> inputs;
+    bool launched = false;
+  };
+
+  /// Enqueues the copies, if any are needed.
+  Result run(const Operands& operands, bool dependent, Stream stream) const;
+
+ private:
+  struct Input {
+    Matrix original;
+    std::optional<Matrix> copy;  ///< Set if it may be needed.
+    size_t workspace_offset = 0;
+  };
+
+  bool is_readable(const Input& input, const void* data) const;
+
+  Gpu& gpu_;
+  GemmKind kind_;
+  std::array<Input, 2> inputs_;
+  size_t workspace_bytes_ = 0;
+  GpuFunction function_ = nullptr;
+};
+
+}  // namespace sabre

@@ -1,0 +1,51 @@
+// From what a kernel's name says to the configuration that is compiled.
+#pragma once
+
+#include <optional>
+
+#include "sabre/core/kernel_description.h"
+#include "sabre/device/wgmma/config.h"
+
+namespace sabre::wgmma {
+
+/// The knobs that a name spells, in the problem's axes.
+struct Tiling {
+  Shape tile;
+  Shape cluster;
+  Teamwork teamwork = Teamwork::cooperative;
+  bool stream_k = false;
+  int stages = 0;  ///< 0 for as many as fit.
+};
+
+/// The same tiling of the transposed problem.
+Tiling transposed(Tiling tiling);
+
+struct Design {
+  GemmSignature signature;  ///< Of the problem.
+  Tiling tiling;
+  int alignment = 1;  ///< Of A and B. Below 16 bytes, they are repacked where they need it.
+  /// The kernel computes D' = B' * A'. wgmma is 64 rows by up to 256 columns, so a tall tile runs
+  /// with wider instructions this way, and a flat one only this way.
+  bool transposes = false;
+  Config config;  ///< In the kernel's axes, with the layouts that it reads after any repacking.
+
+  bool is_aligned() const { return alignment == full_alignment(signature.a.element); }
+  bool may_repack() const;
+};
+
+/// Whether wgmma multiplies these types, and the epilogue writes these layouts.
+bool serves(const GemmSignature& signature);
+
+/// The depth of a usual stage: one 128-byte swizzle line.
+int usual_depth(const GemmSignature& signature);
+
+/// Nothing if the tiling does not fit the instruction, the registers or the shared memory.
+std::optional<Design> make_design(const GemmSignature& signature, const Tiling& tiling,
+                                  int alignment);
+
+/// Blocks that one multiprocessor is meant to hold.
+int blocks_per_sm(const Config& config);
+
+KernelDescription describe(const Design& design);
+
+}  // namespace sabre::wgmma

@@ -1,0 +1,125 @@
+#include "sabre/catalogue/wgmma/family.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "sabre/catalogue/wgmma/kernel.h"
+#include "sabre/catalogue/wgmma/search.h"
+
+namespace sabre {
+namespace wgmma {
+namespace {
+
+using enum Teamwork;
+
+/// For a row-major D, and without their depth.
+constexpr std::array curated_tilings = {
+    Tiling{.tile = {128, 256}, .cluster = {2, 1}, .teamwork = cooperative},
+    Tiling{.tile = {128, 256}, .cluster = {2, 1}, .teamwork = cooperative, .stream_k = true},
+    Tiling{.tile = {128, 192}, .cluster = {2, 1}, .teamwork = cooperative},
+    Tiling{.tile = {128, 128}, .cluster = {1, 1}, .teamwork = cooperative},
+    Tiling{.tile = {128, 128}, .cluster = {2, 1}, .teamwork = pingpong},
+    Tiling{.tile = {64, 256}, .cluster = {2, 1}, .teamwork = pingpong},
+    Tiling{.tile = {64, 128}, .cluster = {2, 1}, .teamwork = single},
+    Tiling{.tile = {64, 64}, .cluster = {1, 1}, .teamwork = single},
+};
+
+bool runs(const GemmSignature& signature, const Target& target) {
+  return target.compute_capability == 90 && serves(signature);
+}
+
+/// Each is narrowed until it fits: planar and promoted sums need twice the registers.
+std::vector<Tiling> curated_for(const GemmSignature& signature) {
+  const auto oriented = [&](const Tiling& tiling) {
+    return lines_are_columns(signature) ? transposed(tiling) : tiling;
+  };
+  std::vector<Tiling> tilings;
+  for (Tiling tiling : curated_tilings) {
+    tiling.tile.k = usual_depth(signature);
+    while (tiling.tile.n > 64 && !make_design(signature, oriented(tiling), 1)) tiling.tile.n /= 2;
+    tilings.push_back(oriented(tiling));
+  }
+  return tilings;
+}
+
+void add_if_new(KernelList& kernels, KernelPointer kernel) {
+  const auto same_name = [&](const KernelPointer& other) {
+    return other->description().name == kernel->description().name;
+  };
+  if (std::none_of(kernels.begin(), kernels.end(), same_name)) kernels.push_back(std::move(kernel));
+}
+
+KernelList build_from(const std::vector<Tiling>& tilings, const GemmSignature& signature,
+                      const TileRequest& request) {
+  const int alignment = request.alignment.value_or(full_alignment(signature.a.element));
+  KernelList kernels;
+  for (Tiling tiling : tilings) {
+    tiling.tile = request.cta.over(tiling.tile);
+    tiling.cluster = request.cluster.over(tiling.cluster);
+    tiling.stages = request.stages.value_or(0);
+    const auto design = make_design(signature, tiling, alignment);
+    if (!design) continue;
+    KernelPointer kernel = make_kernel(*design);
+    const TileDescription& tile = kernel->description().tile;
+    if (request.warps.matches(tile.warps) && request.instruction.matches(tile.instruction)) {
+      add_if_new(kernels, std::move(kernel));
+    }
+  }
+  return kernels;
+}
+
+KernelList make_kernels(const std::vector<Design>& designs) {
+  KernelList kernels;
+  for (const Design& design : designs) add_if_new(kernels, make_kernel(design));
+  return kernels;
+}
+
+class Family final : public KernelFamily {
+ public:
+  KernelList curated(const GemmSignature& signature, const Target& target) const override {
+    if (!runs(signature, target)) return {};
+    return build_from(curated_for(signature), signature, {});
+  }
+
+  KernelList build(const GemmSignature& signature, const Target& target,
+                   const TileRequest& request) const override {
+    if (!runs(signature, target)) return {};
+    std::vector<Tiling> tilings = curated_for(signature);
+    // A requested tile may be one that only another teamwork, or no cluster, can take.
+    if (request.cta != PartialShape{}) {
+      Tiling plain = tilings.back();
+      for (const auto& [teamwork, stream_k] : {std::pair{cooperative, false},
+                                               {cooperative, true},
+                                               {pingpong, false},
+                                               {single, true}}) {
+        plain.teamwork = teamwork;
+        plain.stream_k = stream_k;
+        tilings.push_back(plain);
+      }
+    }
+    return build_from(tilings, signature, request);
+  }
+
+  KernelList specialists(const GemmProblem& problem, const Target& target) const override {
+    const auto [m, n, k] = problem.size();
+    const bool skinny = std::min(m, n) <= 128 && std::max({m, n, k}) > 512;
+    if (!runs(problem.signature, target) || !skinny) return {};
+    return make_kernels(likely_designs(problem, target, 1));
+  }
+
+  KernelList search_space(const GemmProblem& problem, const Target& target) const override {
+    if (!runs(problem.signature, target)) return {};
+    return make_kernels(likely_designs(problem, target, 24));
+  }
+};
+
+}  // namespace
+}  // namespace wgmma
+
+const KernelFamily& wgmma_family() {
+  static const wgmma::Family family;
+  return family;
+}
+
+}  // namespace sabre

@@ -1,0 +1,76 @@
+#include "sabre/catalogue/wgmma/scheduling.h"
+
+#include <algorithm>
+
+namespace sabre::wgmma {
+namespace {
+
+// The costs of splitting, in main-loop steps. Both grow with the tile, as a step does.
+constexpr int write_steps = 2;   // Writing one part.
+constexpr int reduce_steps = 5;  // Waiting for the other parts and adding them.
+constexpr int shortest_part = 4;
+
+/// Gives the workers that have no slice as much of each tile as lets them finish with the rest.
+void add_helpers(WorkSchedule& schedule) {
+  const int slices = schedule.slices.value();
+  const int spare = schedule.workers - schedule.split_tiles() * slices;
+  if (spare == 0) return;
+  const int tiles_each = ceil_div(schedule.split_tiles(), spare);
+  const int64_t left = schedule.steps - int64_t{slices} * write_steps * tiles_each;
+  const auto steps = static_cast<int>(left / (slices * tiles_each + 1));
+  if (steps < shortest_part) return;
+  schedule.helpers = ceil_div(schedule.split_tiles(), tiles_each);
+  schedule.helper_steps = steps;
+}
+
+}  // namespace
+
+Shape cluster_tile(const Config& config) {
+  return {config.tile.m * config.cluster.m, config.tile.n * config.cluster.n, config.tile.k};
+}
+
+TileGrid tile_grid(const GemmProblem& problem, const Config& config) {
+  const auto [m, n, k] = problem.size();
+  const Shape tile = cluster_tile(config);
+  return {ceil_div<int64_t>(m, tile.m), ceil_div<int64_t>(n, tile.n), problem.batch_count,
+          static_cast<int>(ceil_div<int64_t>(k, tile.k))};
+}
+
+WorkSchedule whole_schedule(int tiles, int steps, int workers) {
+  const int rounds = ceil_div(tiles, workers);
+  return {.workers = ceil_div(tiles, rounds), .tiles = tiles, .steps = steps, .whole_tiles = tiles};
+}
+
+WorkSchedule split_schedule(int tiles, int steps, int slices, int workers) {
+  slices = std::min(slices, steps);
+  return {.workers = std::min(workers, tiles * slices),
+          .tiles = tiles,
+          .steps = steps,
+          .slices = FastDivisor(slices)};
+}
+
+WorkSchedule stream_schedule(int tiles, int steps, int workers) {
+  const WorkSchedule whole = whole_schedule(tiles, steps, workers);
+  const int late_tiles = tiles % workers;
+  if (late_tiles == 0 || steps < 2 * shortest_part) return whole;
+
+  const int slices = std::min(workers / late_tiles, steps / shortest_part);
+  WorkSchedule stream{.workers = workers,
+                      .tiles = tiles,
+                      .steps = steps,
+                      .whole_tiles = tiles - late_tiles,
+                      .slices = FastDivisor(slices)};
+  add_helpers(stream);
+  if (stream.whole_tiles == 0) stream.workers = stream.helpers + late_tiles * slices;
+  return busiest_steps(stream) < busiest_steps(whole) ? stream : whole;
+}
+
+double busiest_steps(const WorkSchedule& schedule) {
+  const int slices = schedule.slices.value();
+  const double whole_rounds = ceil_div(schedule.whole_tiles, schedule.workers);
+  const double late_rounds = ceil_div(schedule.split_tiles() * slices, schedule.workers);
+  const int slice_steps = ceil_div(schedule.steps - schedule.helper_steps, slices);
+  return whole_rounds * schedule.steps + late_rounds * (slice_steps + write_steps + reduce_steps);
+}
+
+}  // namespace sabre::wgmma

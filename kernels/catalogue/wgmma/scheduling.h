@@ -1,0 +1,40 @@
+// Chooses how the tiles of a problem are dealt to workers.
+#pragma once
+
+#include <cstdint>
+
+#include "sabre/core/gemm_problem.h"
+#include "sabre/device/wgmma/config.h"
+#include "sabre/device/wgmma/work_schedule.h"
+
+namespace sabre::wgmma {
+
+/// A problem, in the kernel's axes, counted in the tiles of a cluster and the steps of its loop.
+struct TileGrid {
+  int64_t m = 0;
+  int64_t n = 0;
+  int64_t batches = 0;
+  int steps = 0;
+
+  int64_t count() const { return saturating_multiply(m * n, batches); }
+};
+
+Shape cluster_tile(const Config& config);
+
+TileGrid tile_grid(const GemmProblem& problem, const Config& config);
+
+/// No tile is split. It uses the fewest of `workers` that need no extra round: that saves power,
+/// which a large product turns into clock speed.
+WorkSchedule whole_schedule(int tiles, int steps, int workers);
+
+/// Every tile is cut into `slices`, of at least one step each.
+WorkSchedule split_schedule(int tiles, int steps, int slices, int workers);
+
+/// The tiles of an incomplete last round are spread over all the workers, if that saves more than
+/// adding up their parts costs.
+WorkSchedule stream_schedule(int tiles, int steps, int workers);
+
+/// About how many steps the busiest worker takes, with the exchange of parts counted as steps.
+double busiest_steps(const WorkSchedule& schedule);
+
+}  // namespace sabre::wgmma

@@ -1,0 +1,94 @@
+#include "sabre/catalogue/wgmma/search.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "sabre/catalogue/launch_parameters.h"
+#include "sabre/catalogue/wgmma/cost_model.h"
+
+namespace sabre::wgmma {
+namespace {
+
+using enum Teamwork;
+
+/// Tiles of one height, in the kernel's axes, with the clusters that suit them.
+struct TilingGroup {
+  Teamwork teamwork;
+  int rows;
+  std::vector<int> columns;
+  std::vector<Shape> clusters;
+  bool stream_k = false;
+};
+
+const std::vector<TilingGroup>& tiling_groups() {
+  static const std::vector<Shape> pairs = {{1, 1, 1}, {2, 1, 1}, {1, 2, 1}};
+  static const std::vector<Shape> sharing = {{1, 1, 1}, {2, 1, 1}, {1, 2, 1}, {2, 2, 1}};
+  static const std::vector<Shape> splitting = {{1, 1, 2}, {1, 1, 3}, {1, 1, 4},
+                                               {1, 1, 8}, {2, 1, 2}, {2, 1, 4}};
+  static const std::vector<TilingGroup> groups = {
+      {cooperative, 128, {16, 32, 64, 96, 128}, sharing},
+      {cooperative, 128, {144, 160, 176, 192, 208, 224, 240, 256}, pairs},
+      {cooperative, 192, {96, 128, 192}, pairs},
+      {cooperative, 256, {64, 128, 144, 160, 192}, pairs},
+      {cooperative, 128, {64, 128, 192, 256}, pairs, true},
+      {cooperative, 128, {16, 32, 64, 128, 256}, splitting},
+      {pingpong, 64, {64, 128, 192, 208, 256}, pairs},
+      {pingpong, 128, {64, 128, 160, 192}, pairs},
+      {single, 64, {8, 16, 32, 64, 96, 128, 192, 256}, sharing},
+      {single, 64, {8, 16, 32, 64, 128}, splitting},
+      {single, 64, {16, 64}, {{1, 1, 1}}, true},
+  };
+  return groups;
+}
+
+/// Every design of the groups, on the problem and on its transpose.
+std::vector<Design> all_designs(const GemmProblem& problem) {
+  const GemmSignature& signature = problem.signature;
+  const int alignment = input_alignment(problem);
+  std::vector<Design> designs;
+  const auto add = [&](const Tiling& tiling, bool transposes) {
+    const auto design = make_design(signature, transposes ? transposed(tiling) : tiling, alignment);
+    // Where the other way round has more merit, another entry gives that kernel.
+    if (design && design->transposes == transposes) designs.push_back(*design);
+  };
+  for (const TilingGroup& group : tiling_groups()) {
+    for (int columns : group.columns) {
+      for (Shape cluster : group.clusters) {
+        const Tiling tiling{
+            {group.rows, columns, usual_depth(signature)}, cluster, group.teamwork, group.stream_k};
+        add(tiling, false);
+        add(tiling, true);
+      }
+    }
+  }
+  return designs;
+}
+
+}  // namespace
+
+std::vector<Design> likely_designs(const GemmProblem& problem, const Target& target, int count) {
+  std::vector<std::pair<double, Design>> ranked;
+  for (const Design& design : all_designs(problem)) {
+    if (const auto time = estimate_microseconds(design, problem, target)) {
+      ranked.emplace_back(*time, design);
+    }
+  }
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+
+  // The model cannot tell close variants apart, so one tile may not take all the places.
+  constexpr int most_variants = 3;
+  std::map<std::tuple<Teamwork, int, int, bool>, int> variants;
+  std::vector<Design> designs;
+  for (const auto& [time, design] : ranked) {
+    if (std::ssize(designs) == count) break;
+    const Config& config = design.config;
+    const std::tuple key{config.teamwork, config.tile.m, config.tile.n, design.tiling.stream_k};
+    if (++variants[key] <= most_variants) designs.push_back(design);
+  }
+  return designs;
+}
+
+}  // namespace sabre::wgmma

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "sabre/core/kernel_source.h"
+#include "sabre/device/wgmma/config.h"
+
+namespace sabre::wgmma {
+
+KernelSource kernel_source(std::string name, const Config& config);
+
+}  // namespace sabre::wgmma

@@ -1,0 +1,153 @@
+// The Hopper GEMM: persistent blocks in which one thread loads tiles with TMA and one to three
+// warpgroups multiply them with wgmma.
+#pragma once
+
+#include "sabre/device/dependent_launch.cuh"
+#include "sabre/device/wgmma/main_loop.cuh"
+#include "sabre/device/wgmma/packed_epilogue.cuh"
+#include "sabre/device/wgmma/split_epilogue.cuh"
+#include "sabre/device/wgmma/staged_epilogue.cuh"
+
+namespace sabre::wgmma {
+
+template <Config C>
+__forceinline__ WorkUnit work_unit(const Params& params, int round) {
+  const int worker = ClusterPlace<C>{}.worker;
+  if constexpr (C.split_tiles) {
+    return params.schedule.unit(worker, round);
+  } else {
+    return params.schedule.whole_unit(worker, round);
+  }
+}
+
+/// A block whose tile is outside D still takes part, since its peers need its share of the loads.
+template <Config C>
+__forceinline__ TileOrigin tile_origin(const Params& params, WorkUnit unit) {
+  const ClusterPlace<C> place;
+  const TileIndex index = params.order(unit.tile);
+  return {index.batch, (index.m * C.cluster.m + place.m) * C.tile.m,
+          (index.n * C.cluster.n + place.n) * C.tile.n};
+}
+
+template <Config C>
+__forceinline__ void produce(const Params& params, Pipeline<C> pipeline) {
+  for (int round = 0;; ++round) {
+    const WorkUnit unit = work_unit<C>(params, round);
+    if (unit.steps == 0) break;
+    load_unit(params, pipeline, tile_origin<C>(params, unit), unit);
+  }
+  pipeline.drain();
+}
+
+/// Sums one unit. Ping-pong consumers take turns, or one could wait on a stage a whole ring ahead.
+template <Config C, class Instruction, class Between>
+__forceinline__ void sum_unit(Accumulator<C>& sums, Pipeline<C>& pipeline, Consumer<C> consumer,
+                              int round, int steps, Between between_steps) {
+  constexpr bool takes_turns = C.teamwork == Teamwork::pingpong;
+  if (takes_turns && round > 0) pipeline.turn(consumer.warpgroup).wait((round - 1) / 2 % 2);
+  const auto pass_turn = [&] {
+    if (takes_turns && consumer.thread == 0) pipeline.turn(1 - consumer.warpgroup).arrive();
+  };
+  if constexpr (promotes(C)) {
+    multiply_and_promote<C, Instruction>(sums, pipeline, consumer, steps, between_steps, pass_turn);
+  } else {
+    multiply<C, Instruction>(sums, pipeline, consumer, steps, between_steps, pass_turn);
+  }
+}
+
+/// Ping-pong consumers take every other unit, and step over the stages of the rest.
+template <Config C>
+__forceinline__ bool skips(Pipeline<C>& pipeline, Consumer<C> consumer, int round, WorkUnit unit) {
+  if (C.teamwork != Teamwork::pingpong || round % 2 == consumer.warpgroup) return false;
+  pipeline.skip(unit.steps);
+  return true;
+}
+
+/// Returns the number of rounds that they took.
+template <Config C, class Instruction>
+__forceinline__ int consume_whole_tiles(const Params& params, Pipeline<C>& pipeline,
+                                        Consumer<C> consumer, char* shared) {
+  using Epilogue = Choose<defers_stores(C), DeferredEpilogue<C>,
+                          Choose<packs(C), PackedEpilogue<C>, StagedEpilogue<C>>>;
+  constexpr int first_staging = staging_offset(C);
+  constexpr int staging_size = staging_bytes(C);
+  Epilogue epilogue(params, shared + first_staging + consumer.warpgroup * staging_size, consumer);
+  const int worker = ClusterPlace<C>{}.worker;
+
+  int round = 0;
+  for (;; ++round) {
+    const WorkUnit unit = params.schedule.whole_unit(worker, round);
+    if (unit.steps == 0) break;
+    if (skips(pipeline, consumer, round, unit)) continue;
+    const TileOrigin origin = tile_origin<C>(params, unit);
+    epilogue.prepare(origin);
+    Accumulator<C> sums;
+    sum_unit<C, Instruction>(sums, pipeline, consumer, round, unit.steps,
+                             [&] { epilogue.between_steps(); });
+    epilogue.store(sums, origin, params.schedule.whole_unit(worker, round + 1).steps);
+  }
+  epilogue.finish();
+  return round;
+}
+
+template <Config C, class Instruction>
+__forceinline__ void consume_parts(const Params& params, Pipeline<C>& pipeline,
+                                   Consumer<C> consumer, char* shared, int round) {
+  for (;; ++round) {
+    const WorkUnit unit = work_unit<C>(params, round);
+    if (unit.steps == 0) break;
+    if (skips(pipeline, consumer, round, unit)) continue;
+    const TileOrigin origin = tile_origin<C>(params, unit);
+    Accumulator<C> sums{};  // Left undefined, its registers would be held while parts are added.
+    sum_unit<C, Instruction>(sums, pipeline, consumer, round, unit.steps, [] {});
+    if constexpr (C.cluster.k > 1) {
+      reduce_in_cluster(params, sums, consumer, origin, unit, shared);
+      break;  // Its stages are overwritten, so it can have only one tile.
+    } else {
+      store_part(params, sums, consumer.afresh(), origin, unit);
+    }
+  }
+}
+
+template <Config C, class Instruction>
+__forceinline__ void consume(const Params& params, Pipeline<C> pipeline, Consumer<C> consumer,
+                             char* shared) {
+  int rounds = 0;
+  if constexpr (C.whole_tiles) {
+    if (packs(C) && consumer.thread == 0) prefetch_map(params.d_map);
+    rounds = consume_whole_tiles<C, Instruction>(params, pipeline, consumer, shared);
+  }
+  if constexpr (C.split_tiles) {
+    consume_parts<C, Instruction>(params, pipeline, consumer, shared, rounds);
+  }
+}
+
+template <Config C, class Instruction>
+__forceinline__ void gemm(const Params& params) {
+  extern __shared__ __align__(1024) char shared[];
+  constexpr int loading_warp = consumers(C) * warpgroup_threads / 32;
+  const Pipeline<C> pipeline(shared);
+  // Read through a shuffle, the compiler knows that it is the same across the warp.
+  const int warp = __shfl_sync(~0U, static_cast<int>(threadIdx.x / 32), 0);
+
+  if (warp == loading_warp) {
+    prefetch_map(params.a_map);
+    prefetch_map(params.b_map);
+  } else if (warp == 0) {
+    pipeline.initialize(static_cast<int>(threadIdx.x));
+  }
+  pipeline.wait_for_setup();
+  wait_for_previous_launch();
+  allow_next_launch();
+
+  if (warp >= loading_warp) {
+    if constexpr (moves_registers(C)) give_up_registers<producer_register_limit(C)>();
+    if (warp == loading_warp && elect_one()) produce(params, pipeline);
+  } else {
+    if constexpr (moves_registers(C)) take_registers<consumer_register_limit(C)>();
+    const Consumer<C> consumer{warp / 4, static_cast<int>(threadIdx.x % warpgroup_threads)};
+    consume<C, Instruction>(params, pipeline, consumer, shared);
+  }
+}
+
+}  // namespace sabre::wgmma

@@ -1,0 +1,128 @@
+// The consumers' main loop. `Instruction::issue<Sign>(registers, a, b, accumulate)` starts one
+// wgmma; its operand list depends on the tile's width, so the host writes it.
+#pragma once
+
+#include <cstdint>
+
+#include "sabre/device/wgmma/accumulator.cuh"
+#include "sabre/device/wgmma/loader.cuh"
+
+namespace sabre::wgmma {
+
+__forceinline__ void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+
+__forceinline__ void commit_products() {
+  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+template <int Groups>
+__forceinline__ void wait_until_pending() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Groups) : "memory");
+}
+
+/// The matrix descriptors of one operand in one stage.
+template <OperandTile Tile>
+class Descriptors {
+ public:
+  explicit __forceinline__ Descriptors(uint32_t address) : start_((address & 0x3FFFF) >> 4) {}
+
+  __forceinline__ uint64_t at(int part, int first, int step) const {
+    constexpr OperandTile tile = Tile;
+    constexpr uint64_t layout = tile.descriptor();
+    const int offset = part * tile.padded_bytes() + tile.offset(first, step);
+    // Only the low word changes, which spares a 64-bit addition.
+    const uint32_t low = start_ + (offset >> 4) + static_cast<uint32_t>(layout);
+    return layout >> 32 << 32 | low;
+  }
+
+ private:
+  uint32_t start_;
+};
+
+/// Starts the products of the current stage for one block of rows.
+template <Config C, class Instruction>
+__forceinline__ void start_products(Fragment<C> (&sums)[planes(C)], uint32_t stage, int first_row,
+                                    bool accumulate) {
+  constexpr OperandTile a_shape = a_tile(C);
+  constexpr int steps = a_shape.depth * a_shape.element_bytes / instruction_depth_bytes;
+  constexpr int block_bytes = a_shape.offset(instruction_rows, 0);
+  const Descriptors<a_tile(C)> a(stage + first_row / instruction_rows * block_bytes);
+  const Descriptors<b_tile(C)> b(stage + b_offset<C>);
+#pragma unroll
+  for (int step = 0; step < steps; ++step) {
+    const bool add = accumulate || step > 0;
+    Instruction::template issue<1>(sums[0].registers, a.at(0, 0, step), b.at(0, 0, step), add);
+    if constexpr (planes(C) == 2) {
+      constexpr int a_sign = C.signature.a.conjugate ? -1 : 1;
+      constexpr int b_sign = C.signature.b.conjugate ? -1 : 1;
+      auto& real = sums[0].registers;
+      auto& imag = sums[1].registers;
+      Instruction::template issue<b_sign>(imag, a.at(0, 0, step), b.at(1, 0, step), add);
+      Instruction::template issue<-a_sign * b_sign>(real, a.at(1, 0, step), b.at(1, 0, step), true);
+      Instruction::template issue<a_sign>(imag, a.at(1, 0, step), b.at(0, 0, step), true);
+    }
+  }
+}
+
+/// Sums `steps` stages in the tensor cores, keeping one stage's products in flight.
+/// `between_steps` runs while they are; `after_last_start` when no more will be started.
+template <Config C, class Instruction, class Between, class After>
+__forceinline__ void multiply(Accumulator<C>& sums, Pipeline<C>& pipeline, Consumer<C> consumer,
+                              int steps, Between between_steps, After after_last_start) {
+  int previous = 0;
+#pragma unroll 1
+  for (int step = 0; step < steps; ++step) {
+    pipeline.wait_until_full();
+    begin_products();
+#pragma unroll
+    for (int block = 0; block < Accumulator<C>::blocks; ++block) {
+      start_products<C, Instruction>(sums.fragments[block], pipeline.stage_address(),
+                                     consumer.first_row() + block * instruction_rows, step > 0);
+    }
+    commit_products();
+    // The newest products still read their stage, so only the one before may be refilled.
+    wait_until_pending<1>();
+    if (step > 0) pipeline.release(previous, consumer.thread);
+    previous = pipeline.stage();
+    pipeline.advance();
+    between_steps();
+  }
+  after_last_start();
+  wait_until_pending<0>();
+  sums.pin();
+  pipeline.release(previous, consumer.thread);
+}
+
+/// The same for fp8 with promotion: each stage is summed on its own and then added in f32. The
+/// tensor cores are kept busy meanwhile by the other warpgroup.
+template <Config C, class Instruction, class Between, class After>
+__forceinline__ void multiply_and_promote(Accumulator<C>& sums, Pipeline<C>& pipeline,
+                                          Consumer<C> consumer, int steps, Between between_steps,
+                                          After after_last_start) {
+  constexpr int blocks = Accumulator<C>::blocks;
+  sums = {};
+#pragma unroll 1
+  for (int step = 0; step < steps; ++step) {
+    pipeline.wait_until_full();
+#pragma unroll
+    for (int block = 0; block < blocks; ++block) {
+      Fragment<C> stage_sum[1];
+      begin_products();
+      start_products<C, Instruction>(stage_sum, pipeline.stage_address(),
+                                     consumer.first_row() + block * instruction_rows, false);
+      commit_products();
+      if (block == 0) between_steps();
+      wait_until_pending<0>();
+      stage_sum[0].pin();
+      if (block == blocks - 1) pipeline.release(pipeline.stage(), consumer.thread);
+#pragma unroll
+      for (int i = 0; i < Fragment<C>::count; ++i) {
+        sums.fragments[block][0].registers[i] += stage_sum[0][i];
+      }
+    }
+    pipeline.advance();
+  }
+  after_last_start();
+}
+
+}  // namespace sabre::wgmma

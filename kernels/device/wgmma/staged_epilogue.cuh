@@ -1,0 +1,64 @@
+// The epilogue for any beta, type and tile. Unrounded sums pass through shared memory a piece at a
+// time, so that C is read and D is written along their lines.
+#pragma once
+
+#include "sabre/device/store_tile.cuh"
+#include "sabre/device/wgmma/accumulator.cuh"
+#include "sabre/device/wgmma/params.h"
+
+namespace sabre::wgmma {
+
+template <Config C>
+class StagedEpilogue {
+  static constexpr GemmSignature S = C.signature;
+  static constexpr int columns = piece_columns(C);
+  static constexpr int pitch = sum_pitch(C, instruction_rows, columns);
+  static constexpr int pieces_across = ceil_div(C.tile.n, columns);
+  static constexpr int pieces = row_blocks(C) * pieces_across;
+
+ public:
+  __forceinline__ StagedEpilogue(const Params& params, char* staging, Consumer<C> consumer)
+      : params_(params), staging_(reinterpret_cast<Sum<S>*>(staging)), consumer_(consumer) {}
+
+  /// Asks for a tile's part of C ahead of `store`, which then waits only for the L2.
+  __forceinline__ void prepare(TileOrigin origin) const {
+    if constexpr (C.reads_c) {
+      origin.row += consumer_.first_row();
+      prefetch_source<S, Consumer<C>::rows, C.tile.n>(params_.output, origin,
+                                                      {consumer_.thread, warpgroup_threads});
+    }
+  }
+
+  void between_steps() {}
+  void finish() {}
+
+  __forceinline__ void store(const Accumulator<C>& sums, TileOrigin origin,
+                             int /*next_steps*/) const {
+#pragma unroll 1
+    for (int piece = 0; piece < pieces; ++piece) {
+      const int first_row = consumer_.first_row() + piece / pieces_across * instruction_rows;
+      const int first_column = piece % pieces_across * columns;
+      const TileOrigin start{origin.batch, origin.row + first_row, origin.column + first_column};
+      const int thread = consumer_.afresh().thread;
+      consumer_.sync_warpgroup();
+      for_constants<pieces>([&](auto known) {
+        constexpr int first = known.value % pieces_across * columns;
+        if (piece != known) return;
+        sums.template write<first, smaller(columns, C.tile.n - first)>(known.value / pieces_across,
+                                                                       staging_, pitch, thread);
+      });
+      consumer_.sync_warpgroup();
+      const TileParts parts{[this](int /*part*/) { return staging_; }, 1, pitch};
+      store_tile<S, instruction_rows, columns>(params_.output, start, parts,
+                                               {thread, warpgroup_threads},
+                                               min(columns, C.tile.n - first_column));
+    }
+  }
+
+ private:
+  const Params& params_;
+  Sum<S>* staging_;
+  Consumer<C> consumer_;
+};
+
+}  // namespace sabre::wgmma
