@@ -38,6 +38,9 @@ class KernelFamily {
  public:
   virtual ~KernelFamily() = default;
 
+  /// One word of letters and digits, by which tests are selected.
+  virtual const char* label() const = 0;
+
   /// The few kernels that run by default, at the family's best alignment.
   virtual KernelList curated(const GemmSignature& signature, const Target& target) const = 0;
 

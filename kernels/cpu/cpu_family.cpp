@@ -70,6 +70,8 @@ bool meets(const TileDescription& tile, const TileRequest& request) {
 
 class CpuFamily final : public KernelFamily {
  public:
+  const char* label() const override { return "cpu"; }
+
   KernelList curated(const GemmSignature& signature, const Target& target) const override {
     if (target.is_gpu()) return {};
     return {std::make_shared<CpuKernel>(signature, *sets_.front())};

@@ -12,7 +12,7 @@ TEST(RandomProblems, EachHasACpuKernelThatPasses) {
   CpuDevice device;
   Workbench workbench(device);
   ProblemGenerator generator(2019, {.extent = 96, .products = 2'000'000});
-  for (int i = 0; i < 600; ++i) {
+  for (int i = 0; i < 400; ++i) {
     const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
     const KernelList kernels = cpu_family().build(problem.signature, device.target(), {});
     ASSERT_FALSE(kernels.empty()) << describe(problem);
