@@ -4,7 +4,6 @@
 #include <memory>
 #include <type_traits>
 
-#include <cuda.h>
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <nvrtc.h>
@@ -40,11 +39,9 @@ using Program = std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, decltype(&d
 std::vector<std::string> options_for(int compute_capability) {
   // wgmma exists only in Hopper's own instruction set, sm_90a.
   const char* suffix = compute_capability == 90 ? "a" : "";
-  std::vector<std::string> options = {fmt::format("-arch=sm_{}{}", compute_capability, suffix),
-                                      "-std=c++20", "-default-device", "--ptxas-options=-v"};
-  // From 12.9 NVRTC keeps a cache of its own, which starts the driver and holds no log.
-  if (CUDA_VERSION >= 12090) options.emplace_back("--no-cache");
-  return options;
+  // NVRTC's own cache would start the driver, and holds no log.
+  return {fmt::format("-arch=sm_{}{}", compute_capability, suffix), "-std=c++20", "-default-device",
+          "--ptxas-options=-v", "--no-cache"};
 }
 
 std::vector<const char*> c_strings(const std::vector<std::string>& strings) {
