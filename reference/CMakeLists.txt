@@ -9,6 +9,7 @@ set_property(SOURCE product/multiplier.cpp PROPERTY COMPILE_DEFINITIONS
              SABRE_REFERENCE_CUBLAS=$<BOOL:${CUDAToolkit_FOUND}>)
 if(CUDAToolkit_FOUND)
   target_link_libraries(sabre_reference PRIVATE CUDA::toolkit)
+  set_source_files_properties(vendor/without_cuda.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
 # OpenBLAS is loaded on first use, by the name that its run-time package has too.

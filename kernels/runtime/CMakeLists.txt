@@ -1,5 +1,5 @@
 sabre_layer(runtime .)
-target_link_libraries(sabre_runtime PUBLIC sabre_catalogue PRIVATE Threads::Threads xxHash::xxhash)
+target_link_libraries(sabre_runtime PUBLIC sabre_catalogue PRIVATE Threads::Threads xxHash::xxhash xxHash::xxhash)
 
 if(CUDAToolkit_FOUND)
   # The static runtime opens the driver on first use, so the program starts without one.

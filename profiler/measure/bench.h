@@ -10,6 +10,7 @@
 #include "sabre/core/kernel.h"
 #include "sabre/profiler/measure/measure_options.h"
 #include "sabre/profiler/measure/measurement.h"
+#include "sabre/reference/workbench.h"
 #include "sabre/runtime/timer.h"
 
 namespace sabre {
@@ -38,7 +39,7 @@ struct Search {
   /// Those that could not run, and those that were faster but wrong. A vendor's rejected
   /// algorithms are only named in its winner; with no winner, one entry here says why.
   std::vector<MeasuredContender> rejected;
-  std::vector<Screening> screenings;  ///< Fastest first.
+  std::vector<Screening> screenings;  ///< In order of rank.
 };
 
 struct Contest {
@@ -54,6 +55,9 @@ class DeviceLost : public DeviceError {
 
   Contender culprit;
 };
+
+class Field;
+class Trial;
 
 /// Verifies and times kernels on one device, a problem at a time. A kernel that fails gets a
 /// `failed` measurement, unless it takes the device with it: that throws DeviceLost.
@@ -73,7 +77,7 @@ class Bench {
   /// Verifies, times and checks again. With a baseline, the two take turns to give a speed-up.
   Measurement measure(const Contender& contender);
 
-  /// Runs a kernel once, without timing it.
+  /// Verifies a kernel, or with verification off runs it once. Nothing is timed.
   Measurement trace(const Contender& contender);
 
   /// Finds the fastest of the contenders, and measures it.
@@ -86,12 +90,15 @@ class Bench {
   Contest contest(std::span<const Contender> contenders, const KernelPointer& vendor);
 
  private:
-  class Trial;
+  Field enter(std::span<const Contender> contenders);
+  Field ranked(Field field) const;
+  void time_leaders(const std::vector<Field*>& fields);
 
-  Device& device_;
   MeasureOptions options_;
+  Workbench workbench_;
   std::unique_ptr<Timer> timer_;
   std::unique_ptr<Trial> trial_;
+  std::unique_ptr<Field> baseline_;
 };
 
 }  // namespace sabre

@@ -30,7 +30,7 @@ struct Timing {
   double noise = 0;  ///< Interquartile range over median.
   int runs_per_sample = 1;
   int copies = 1;           ///< Of the operands, rotated between runs.
-  bool warm_cache = false;  ///< The copies do not outgrow the last-level cache.
+  bool warm_cache = false;  ///< The copies cover less than three times the last-level cache.
   bool sustained = false;
   std::optional<double> clock_mhz;  ///< The SM clock during the samples.
 };

@@ -1,0 +1,174 @@
+#include "sabre/profiler/measure/sampler.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "sabre/profiler/measure/roofline.h"
+#include "sabre/profiler/measure/statistics.h"
+
+namespace sabre {
+namespace {
+
+void sleep_for(double ms) {
+  std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(ms));
+}
+
+Timing summarize(const std::vector<double>& samples_ms, const std::vector<double>& clocks_mhz) {
+  Timing timing{.samples_ms = samples_ms,
+                .median_ms = median(samples_ms),
+                .minimum_ms = *std::min_element(samples_ms.begin(), samples_ms.end()),
+                .noise = noise(samples_ms)};
+  if (!clocks_mhz.empty()) timing.clock_mhz = median(clocks_mhz);
+  return timing;
+}
+
+}  // namespace
+
+Sampler::Sampler(Workbench& workbench, Timer& timer, const GemmProblem& problem,
+                 const MeasureOptions& options, int max_copies)
+    : workbench_(workbench),
+      timer_(timer),
+      problem_(problem),
+      options_(options),
+      max_copies_(max_copies),
+      random_(options.data.seed) {}
+
+void Sampler::run_once(const Plan& plan) {
+  provide(1, plan.workspace_bytes());
+  enqueue(plan, 1, 1, workbench_.device().stream());
+  workbench_.device().synchronize();
+}
+
+double Sampler::probe(const Plan& plan) {
+  provide(1, plan.workspace_bytes());
+  const auto recording = timer_.record([&](Stream stream) { enqueue(plan, 1, 1, stream); });
+  const Recording* lap = recording.get();
+  const auto time_lap = [&] { return timer_.replay({&lap, 1}).front().ms; };
+  // A first run pays for cold code and page tables, which can outweigh a short run.
+  constexpr double long_run_ms = 1;
+  constexpr double shortest_run_ms = 1e-4;
+  double run_ms = time_lap();
+  if (run_ms < long_run_ms) run_ms = std::min(run_ms, time_lap());
+  return std::max(run_ms, shortest_run_ms);
+}
+
+std::vector<Timing> Sampler::sample(std::span<const Side> sides, Purpose purpose) {
+  const Target& target = workbench_.device().target();
+  Workload workload{.copy_bytes = touched_bytes(problem_),
+                    .cache_bytes = target.cache_bytes,
+                    .max_copies = max_copies_,
+                    .on_cpu = !target.is_gpu()};
+  for (const Side& side : sides) workload.run_ms.push_back(side.run_ms);
+  const Schedule schedule = make_schedule(options_.timing, purpose, workload);
+
+  for (const Side& side : sides) provide(schedule.copies, side.plan->workspace_bytes());
+  const Recordings laps = record(sides, schedule, 0);
+  Recordings longer_laps;
+  if (schedule.extra_runs > 0) longer_laps = record(sides, schedule, schedule.extra_runs);
+  const Recordings& last_laps = schedule.extra_runs > 0 ? longer_laps : laps;
+
+  warm_up(sides, schedule, laps);
+  std::vector<Tally> tallies(sides.size());
+  do {
+    play(draw_turns(schedule, laps, last_laps), schedule.pause_ms, tallies);
+  } while (schedule.adaptive && wants_more_samples(tallies[0].samples_ms, schedule.paces[0].runs));
+
+  std::vector<Timing> timings;
+  for (size_t side = 0; side < sides.size(); ++side) {
+    const Pace& pace = schedule.paces[side];
+    Timing& timing =
+        timings.emplace_back(summarize(tallies[side].samples_ms, tallies[side].clocks_mhz));
+    timing.runs_per_sample = pace.runs * pace.timed_laps;
+    timing.copies = schedule.copies;
+    timing.warm_cache = is_cache_warm(workload, schedule.copies);
+    timing.sustained = options_.timing.sustained;
+  }
+  return timings;
+}
+
+void Sampler::provide(int copies, size_t workspace_bytes) {
+  if (!storage_ || storage_->copies() < copies) {
+    storage_.reset();  // The old and the new might not both fit.
+    storage_ = std::make_unique<OperandStorage>(workbench_, problem_, copies);
+    const DataOptions& data = options_.data;
+    if (data.enabled) storage_->fill(data.distribution, data.seed, data.on_host);
+  }
+  storage_->reserve_workspace(workspace_bytes);
+}
+
+void Sampler::enqueue(const Plan& plan, int runs, int copies, Stream stream) const {
+  for (int run = 0; run < runs; ++run) plan.run(storage_->operands(run % copies), stream);
+}
+
+Sampler::Recordings Sampler::record(std::span<const Side> sides, const Schedule& schedule,
+                                    int extra_runs) {
+  Recordings laps;
+  for (size_t side = 0; side < sides.size(); ++side) {
+    const Plan* plan = sides[side].plan;
+    const int runs = schedule.paces[side].runs + extra_runs;
+    laps.push_back(timer_.record([this, plan, runs, copies = schedule.copies](Stream stream) {
+      enqueue(*plan, runs, copies, stream);
+    }));
+  }
+  return laps;
+}
+
+void Sampler::warm_up(std::span<const Side> sides, const Schedule& schedule,
+                      const Recordings& laps) {
+  sleep_for(schedule.sleep_ms);
+  std::vector<const Recording*> queue;
+  for (size_t side = 0; side < sides.size(); ++side) {
+    enqueue(*sides[side].plan, schedule.warmup_runs, schedule.copies, workbench_.device().stream());
+    queue.insert(queue.end(), schedule.paces[side].warmup_laps, laps[side].get());
+  }
+  timer_.replay(queue);
+}
+
+std::vector<Sampler::Turn> Sampler::draw_turns(const Schedule& schedule, const Recordings& laps,
+                                               const Recordings& last_laps) {
+  const auto orders = balanced_orders(static_cast<int>(laps.size()), schedule.rounds, random_);
+  std::vector<Turn> turns;
+  for (const std::vector<int>& order : orders) {
+    const bool last = &order == &orders.back();
+    for (const int side : order) {
+      const Pace& pace = schedule.paces[side];
+      turns.push_back({.side = side,
+                       .lap = (last ? last_laps : laps)[side].get(),
+                       .runs = pace.runs + (last ? schedule.extra_runs : 0),
+                       .untimed_laps = pace.untimed_laps,
+                       .timed_laps = pace.timed_laps});
+    }
+  }
+  return turns;
+}
+
+void Sampler::play(std::span<const Turn> turns, double pause_ms, std::vector<Tally>& tallies) {
+  if (pause_ms == 0) return play_back_to_back(turns, tallies);
+  for (const Turn& turn : turns) {
+    sleep_for(pause_ms);
+    play_back_to_back({&turn, 1}, tallies);
+  }
+}
+
+void Sampler::play_back_to_back(std::span<const Turn> turns, std::vector<Tally>& tallies) {
+  std::vector<const Recording*> queue;
+  for (const Turn& turn : turns) {
+    queue.insert(queue.end(), turn.untimed_laps + turn.timed_laps, turn.lap);
+  }
+  const std::vector<Lap> laps = timer_.replay(queue);
+
+  auto lap = laps.begin();
+  for (const Turn& turn : turns) {
+    Tally& tally = tallies[turn.side];
+    lap += turn.untimed_laps;
+    double total_ms = 0;
+    for (const auto end = lap + turn.timed_laps; lap != end; ++lap) {
+      total_ms += lap->ms;
+      if (lap->clock_mhz) tally.clocks_mhz.push_back(*lap->clock_mhz);
+    }
+    tally.samples_ms.push_back(total_ms / turn.timed_laps / turn.runs);
+  }
+}
+
+}  // namespace sabre

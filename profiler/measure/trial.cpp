@@ -1,0 +1,240 @@
+#include "sabre/profiler/measure/trial.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "sabre/profiler/measure/roofline.h"
+#include "sabre/profiler/measure/statistics.h"
+#include "sabre/reference/vendor/vendors.h"
+#include "sabre/runtime/gpus.h"
+#include "sabre/runtime/hash.h"
+
+namespace sabre {
+namespace {
+
+/// Further copies get half of the spare memory. The rest is for the kernels' workspaces.
+int copies_that_fit(const GemmProblem& problem, const MeasureOptions& options,
+                    const Device& device) {
+  const int64_t one_copy = OperandStorage::bytes_needed(problem, 1);
+  const int64_t to_verify =
+      options.verification.enabled
+          ? Verifier::bytes_needed(problem, options.verification, device.target())
+          : 0;
+  const int64_t needed = saturating_add(one_copy, to_verify);
+  const int64_t free = device.free_bytes();
+  if (needed > free) {
+    throw InputError(fmt::format(
+        "the problem needs {} bytes of memory{}, and {} has {} free", needed,
+        one_copy <= free ? fmt::format(" ({} with --verification-enabled=false)", one_copy) : "",
+        device.name(), free));
+  }
+  const int64_t copies = 1 + (free - needed) / 2 / one_copy;
+  return static_cast<int>(std::min<int64_t>(copies, std::numeric_limits<int>::max()));
+}
+
+bool admits(const MeasureOptions& options, int position) {
+  if (options.algorithm_mode == AlgorithmMode::first) return position == 0;
+  return options.algorithm_mode == AlgorithmMode::best ||
+         std::count(options.algorithms.begin(), options.algorithms.end(), position) > 0;
+}
+
+std::string binary_hash(OpenGpu& gpu, const std::vector<KernelSource>& sources) {
+  std::string hashes;
+  for (const KernelSource& source : sources) hashes += gpu.binary_hash(source);
+  return sources.size() > 1 ? hash_of(hashes) : hashes;
+}
+
+Disposition disposition_of(Outcome outcome) {
+  if (outcome == Outcome::incorrect) return Disposition::incorrect;
+  return outcome == Outcome::passed ? Disposition::passed : Disposition::not_verified;
+}
+
+void record_verdict(const Verdict& verdict, Measurement& measurement) {
+  measurement.disposition = disposition_of(verdict.outcome);
+  measurement.message = verdict.message;
+  for (const auto& [provider, outcome] : verdict.references) {
+    measurement.references[provider] = disposition_of(outcome);
+  }
+}
+
+void rule_out(Entrant& entrant, Disposition disposition, Status status, const char* message) {
+  entrant.measurement = {.disposition = disposition,
+                         .status = status,
+                         .message = message,
+                         .algorithm = entrant.measurement.algorithm};
+}
+
+/// A GPU that has faulted fails every later call.
+bool is_usable(Device& device) {
+  try {
+    device.synchronize();
+    return true;
+  } catch (const DeviceError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+bool Entrant::is_out() const {
+  return measurement.status != Status::success || measurement.disposition == Disposition::incorrect;
+}
+
+Trial::Trial(Workbench& workbench, Timer& timer, const GemmProblem& problem,
+             const MeasureOptions& options)
+    : workbench_(workbench),
+      problem_(problem),
+      options_(options),
+      sampler_(workbench, timer, problem_, options,
+               copies_that_fit(problem, options, workbench.device())) {}
+
+void Trial::attempt(Entrant& entrant, const std::function<void()>& step) {
+  if (entrant.is_out()) return;
+  try {
+    step();
+  } catch (const InputError& error) {
+    rule_out(entrant, Disposition::not_supported, Status::not_supported, error.what());
+  } catch (const DeviceError& error) {
+    if (!is_usable(workbench_.device())) throw DeviceLost(error.what(), entrant.contender);
+    rule_out(entrant, Disposition::failed, Status::internal, error.what());
+  }
+}
+
+Entrant Trial::enter(const Contender& contender) {
+  Entrant entrant{.contender = contender};
+  attempt(entrant, [&] {
+    const auto& [kernel, tuning] = contender;
+    entrant.plan = kernel->prepare(problem_, tuning, workbench_.device());
+    if (auto* gpu = dynamic_cast<OpenGpu*>(workbench_.gpu())) {
+      entrant.measurement.binary_hash = binary_hash(*gpu, kernel->sources(problem_, tuning));
+    }
+  });
+  return entrant;
+}
+
+std::vector<Entrant> Trial::enter_vendor(const KernelPointer& vendor) {
+  std::vector<Entrant> entrants;
+  const auto* library = dynamic_cast<const MultiAlgorithmKernel*>(vendor.get());
+  if (library == nullptr) {
+    entrants.push_back(enter({vendor}));
+    return entrants;
+  }
+  Entrant whole_library{.contender = {vendor}};
+  attempt(whole_library, [&] {
+    int position = 0;
+    for (Algorithm& algorithm : library->algorithms(problem_, workbench_.device())) {
+      if (admits(options_, position)) {
+        entrants.push_back(
+            {.contender = {vendor},
+             .plan = std::move(algorithm.plan),
+             .rounds_twice = algorithm.rounds_twice,
+             .measurement = {.algorithm = fmt::format("{}: {}", position, algorithm.name)}});
+      }
+      ++position;
+    }
+    if (!entrants.empty()) return;
+    throw InputError(fmt::format("{} has no algorithm for this problem{}",
+                                 vendor->description().provider,
+                                 position > 0 ? " among --library-algos" : ""));
+  });
+  if (whole_library.is_out()) entrants.push_back(std::move(whole_library));
+  return entrants;
+}
+
+void Trial::verify(Entrant& entrant) {
+  Measurement& measurement = entrant.measurement;
+  if (measurement.disposition != Disposition::not_run) return;
+  std::optional<Verdict> verdict;
+  attempt(entrant, [&] {
+    if (!options_.verification.enabled) {
+      sampler_.run_once(*entrant.plan);
+      measurement.disposition = Disposition::not_verified;
+      return;
+    }
+    if (!verifier_) {
+      verifier_.emplace(workbench_, problem_, options_.verification, options_.data.seed);
+    }
+    verdict = verifier_->check(*entrant.plan, entrant.rounds_twice);
+  });
+  if (!verdict) return;
+  record_verdict(*verdict, measurement);
+  measurement.error = verdict->error;
+  save_workspace(entrant, *verdict);
+}
+
+void Trial::probe(Entrant& entrant) {
+  if (entrant.run_ms) return;
+  attempt(entrant, [&] { entrant.run_ms = sampler_.probe(*entrant.plan); });
+}
+
+/// Empty on a failure. Each has already run alone, so that is rare, and the first takes the blame.
+std::vector<Timing> Trial::sample(std::span<Entrant* const> entrants, Purpose purpose) {
+  std::vector<Side> sides;
+  for (const Entrant* entrant : entrants) {
+    if (entrant->is_out()) return {};
+    sides.push_back({entrant->plan.get(), entrant->run_ms.value()});
+  }
+  std::vector<Timing> timings;
+  attempt(*entrants.front(), [&] { timings = sampler_.sample(sides, purpose); });
+  return timings;
+}
+
+void Trial::screen(std::span<Entrant* const> entrants, Purpose purpose) {
+  const std::vector<Timing> timings = sample(entrants, purpose);
+  for (size_t i = 0; i < timings.size(); ++i) entrants[i]->run_ms = timings[i].median_ms;
+}
+
+void Trial::time(std::span<Entrant* const> entrants) {
+  for (Entrant* entrant : entrants) probe(*entrant);
+  const std::vector<Timing> timings = sample(entrants, Purpose::reporting);
+  if (timings.empty()) return;
+
+  const auto* gpu = dynamic_cast<const OpenGpu*>(workbench_.gpu());
+  const auto floor_ms = gpu == nullptr ? std::nullopt : roofline_ms(problem_, gpu->info());
+  for (size_t i = 0; i < entrants.size(); ++i) {
+    recheck(*entrants[i]);
+    if (entrants[i]->is_out()) continue;
+    Measurement& measurement = entrants[i]->measurement;
+    measurement.timing = timings[i];
+    if (floor_ms) measurement.roofline = *floor_ms / timings[i].median_ms;
+  }
+  if (entrants.size() == 2 && !entrants[0]->is_out() && !entrants[1]->is_out()) {
+    entrants[0]->measurement.speedup = speedup(timings[1].samples_ms, timings[0].samples_ms);
+  }
+}
+
+void Trial::recheck(Entrant& entrant) {
+  if (!verifier_) return;
+  Verdict verdict;
+  attempt(entrant, [&] { verdict = verifier_->recheck(*entrant.plan, entrant.rounds_twice); });
+  if (verdict.outcome != Outcome::incorrect) return;
+  record_verdict(verdict, entrant.measurement);
+  entrant.measurement.timing.reset();
+  entrant.measurement.roofline.reset();
+  save_workspace(entrant, verdict);
+}
+
+void Trial::save_workspace(const Entrant& entrant, const Verdict& verdict) {
+  const bool wanted =
+      options_.save_workspace == SaveWorkspace::always ||
+      (options_.save_workspace == SaveWorkspace::incorrect && verdict.outcome == Outcome::incorrect);
+  if (!wanted) return;
+  std::string prefix = entrant.contender.kernel->description().name + "_cutlass";
+  if (options_.save_workspace == SaveWorkspace::incorrect) {
+    constexpr std::array providers = {"host", "device", "cublas", "cudnn"};
+    const auto accuser =
+        std::max_element(verdict.references.begin(), verdict.references.end(),
+                         [](const auto& a, const auto& b) { return a.second < b.second; });
+    if (accuser != verdict.references.end()) {
+      prefix += fmt::format("_verified_by_{}", providers.at(static_cast<size_t>(accuser->first)));
+    }
+  }
+  for (const std::string& path : verifier_->save(*entrant.plan, verdict, prefix)) {
+    fmt::print(stderr, "wrote '{}'\n", path);
+  }
+}
+
+}  // namespace sabre
