@@ -30,7 +30,7 @@ Walk plan_walk(const Extent& extent, int64_t max_blocks) {
   int bits_left = block_bits;
   int64_t blocks_left = max_blocks;
   const auto take = [&](int64_t count) {
-    const int bits = std::min<int>(bits_left, std::bit_width<uint64_t>(count - 1));
+    const int bits = std::min(bits_left, static_cast<int>(std::bit_width<uint64_t>(count - 1)));
     const int64_t blocks = std::min(blocks_left, ceil_div(count, int64_t{1} << bits));
     bits_left -= bits;
     blocks_left /= blocks;

@@ -39,7 +39,7 @@ struct Codec {
     if (integer) return static_cast<uint64_t>(static_cast<int64_t>(value)) & mask();
     // Rebiased, the type's fields are the top of a double's, for subnormal numbers too.
     const uint64_t fields = bits_of(magnitude(value) * power_of_two(bias - 1023));
-    return (value < 0 ? sign_bit() : 0) | fields >> (52 - stored_fraction_bits);
+    return (bits_of(value) >> 63 << (bits - 1)) | fields >> (52 - stored_fraction_bits);
   }
 
   double decode(uint64_t code) const {
@@ -53,7 +53,7 @@ struct Codec {
       const bool infinite = has_infinity && fields << 12 == 0;
       value = double_of(infinite ? 0x7ff0000000000000 : 0x7ff8000000000000);
     }
-    return (code & sign_bit()) != 0 ? -value : value;
+    return double_of(bits_of(value) | code >> (bits - 1) << 63);
   }
 
   uint64_t mask() const { return ~uint64_t{0} >> (64 - bits); }

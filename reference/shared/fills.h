@@ -84,9 +84,9 @@ struct ExactData {
     const int64_t sheet = 2 * point.batch + point.part;
     const int64_t index = is_a ? outer * view.columns + k : outer * view.rows + k;
     const uint64_t bits = random_bits(stream, sheet * view.rows * view.columns + index);
-    const double size = (bits & 1) != 0 ? unit : 2 * unit;
-    const bool negative = ((bits & 2) != 0) != (repeat && negates_repeats);
-    return negative && view.codec.lowest < 0 ? -size : size;
+    const int size = 1 + static_cast<int>(bits & 1);
+    const int sign = view.codec.lowest < 0 ? 1 - static_cast<int>(bits & 2) : 1;
+    return (repeat && negates_repeats ? -unit : unit) * (sign * size);
   }
 
  private:

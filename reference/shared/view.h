@@ -68,7 +68,7 @@ struct View {
     void* start = origin(point);
     const int64_t at = position(point);
     switch (codec.bits) {
-      case 4: store_nibble(static_cast<uint8_t*>(start) + (at >> 1), (at & 1) != 0, code); break;
+      case 4: store_nibble(start, at, code); break;
       case 8: static_cast<uint8_t*>(start)[at] = static_cast<uint8_t>(code); break;
       case 16: static_cast<uint16_t*>(start)[at] = static_cast<uint16_t>(code); break;
       case 32: static_cast<uint32_t*>(start)[at] = static_cast<uint32_t>(code); break;
@@ -82,9 +82,10 @@ struct View {
   }
 
   /// Another thread may be writing the rest of the byte, and a GPU's atomics take whole words.
-  static void store_nibble(uint8_t* byte, bool high, uint64_t code) {
+  static void store_nibble(void* start, int64_t at, uint64_t code) {
+    uint8_t* byte = static_cast<uint8_t*>(start) + (at >> 1);
     const uint64_t in_word = reinterpret_cast<uint64_t>(byte) & 3;
-    const uint64_t shift = 8 * in_word + (high ? 4 : 0);
+    const uint64_t shift = 8 * in_word + 4 * (at & 1);
     uint32_t& word = *reinterpret_cast<uint32_t*>(byte - in_word);
     clear_bits(word, 15U << shift);
     set_bits(word, static_cast<uint32_t>(code << shift));
