@@ -31,4 +31,4 @@ sabre_tests(measure sabre_profiler)
 
 sabre_tests(profiler sabre_profiler)
 
-sabre_tests(gpu sabre_reference sabre_runtime sabre_profiler)
+sabre_tests(gpu sabre_profiler)

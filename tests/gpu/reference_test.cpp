@@ -1,0 +1,92 @@
+#include <gmock/gmock.h>
+
+#include "sabre/reference/operand_storage.h"
+#include "sabre/reference/vendor/vendors.h"
+#include "support/gpu_test.h"
+#include "support/planted_faults.h"
+#include "support/random_problems.h"
+
+namespace sabre::support {
+namespace {
+
+using enum NumericType;
+
+class GpuReference : public GpuTest {
+ protected:
+  static void expect_cublas_to_pass(const GemmProblem& problem) {
+    SCOPED_TRACE(describe(problem));
+    const VendorOffer offer = vendor_kernel(Vendor::cublas, problem, gpu().target());
+    ASSERT_NE(offer.kernel, nullptr) << offer.reason;
+    const auto& kernel = dynamic_cast<const MultiAlgorithmKernel&>(*offer.kernel);
+    Verifier verifier(workbench(), problem, {}, 1);
+    // Some of its algorithms round partial sums to D's type, which is rightly rejected.
+    std::string rejections;
+    for (const Algorithm& algorithm : kernel.algorithms(problem, gpu())) {
+      const Verdict verdict = verifier.check(*algorithm.plan);
+      if (verdict.outcome == Outcome::passed) return;
+      rejections += algorithm.name + ": " + verdict.message + "\n";
+    }
+    ADD_FAILURE() << rejections;
+  }
+};
+
+TEST_F(GpuReference, RejectsEachPlantedFault) {
+  for (const PlantedFault& planted : planted_faults()) expect_rejected(workbench(), planted);
+}
+
+TEST_F(GpuReference, EveryProviderAgreesWithAPlainProduct) {
+  using enum ReferenceProvider;
+  ProblemGenerator generator(3, {.extent = 80, .products = 300'000});
+  for (int i = 0; i < 150; ++i) {
+    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    Verifier verifier(workbench(), problem, {.providers = {{host, device, cublas}}}, i);
+    const Verdict verdict = verifier.check(PlainPlan(gpu(), problem));
+    ASSERT_TRUE(is_right(verdict, problem)) << describe(problem) << '\n' << verdict.message;
+    ASSERT_EQ(verdict.references.size(), 3);
+  }
+}
+
+TEST_F(GpuReference, FillsAsTheHostDoes) {
+  using enum DistributionKind;
+  for (const GemmSignature& signature :
+       {plain_signature(s4, s32, s32), plain_signature(fe4m3, f32, f32),
+        plain_signature(bf16, f32, f32), plain_signature(cf64, cf64, cf64)}) {
+    const GemmProblem problem = make_gemm_problem(signature, {301, 5, 70}, 3);
+    for (const DistributionKind kind : {full_range, uniform, gaussian, sequential, identity}) {
+      const auto filled_a = [&](bool on_host) {
+        OperandStorage storage(workbench(), problem, 2);
+        storage.fill({.kind = kind, .min = -0.3, .mean = 0.1, .start = 0.1, .delta = 0.003}, 7,
+                     on_host);
+        std::vector<std::byte> bytes(problem.a().bytes());
+        gpu().download(bytes.data(), storage.operands(1).a, bytes.size());
+        return bytes;
+      };
+      EXPECT_TRUE(filled_a(true) == filled_a(false)) << name(signature.a) << static_cast<int>(kind);
+    }
+  }
+}
+
+TEST_F(GpuReference, AcceptsCublasInEveryArithmetic) {
+  if (gpu().target().compute_capability < 89) GTEST_SKIP() << "cuBLAS has no fp8 for this GPU";
+  using enum MathMode;
+  const std::vector<std::tuple<NumericType, NumericType, NumericType, MathMode>> arithmetics = {
+      {f16, f32, f32, standard},   {bf16, f32, bf16, standard},     {f16, f16, f16, standard},
+      {fe4m3, f32, f32, standard}, {fe4m3, f32, f32, fast_accum},   {s8, s32, s32, standard},
+      {f32, f32, f32, standard},   {f32, f32, f32, MathMode::tf32}, {f64, f64, f64, standard},
+      {cf32, cf32, cf32, standard}};
+  for (const auto& [input, accumulator, output, math] : arithmetics) {
+    GemmSignature signature = plain_signature(input, accumulator, output);
+    signature.a.layout = Layout::row;
+    signature.math = math;
+    for (const int64_t k : {16, 1024, 65536}) {
+      expect_cublas_to_pass(make_gemm_problem(signature, {1024, 1024, k}));
+    }
+  }
+}
+
+TEST_F(GpuReference, TakesMoreBatchesThanAGridHasLayers) {
+  expect_cublas_to_pass(make_gemm_problem(plain_signature(f16, f32, f16), {8, 8, 8}, 262144));
+}
+
+}  // namespace
+}  // namespace sabre::support
