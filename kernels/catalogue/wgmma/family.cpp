@@ -77,6 +77,8 @@ KernelList make_kernels(const std::vector<Design>& designs) {
 
 class Family final : public KernelFamily {
  public:
+  const char* label() const override { return "wgmma"; }
+
   KernelList curated(const GemmSignature& signature, const Target& target) const override {
     if (!runs(signature, target)) return {};
     return build_from(curated_for(signature), signature, {});
