@@ -16,8 +16,6 @@ constexpr int half_capacity = 115712;  // Each block also costs a reserved kilob
 constexpr int most_stages = 16;
 constexpr int largest_cluster = 8;
 
-Shape transposed(Shape shape) { return {shape.n, shape.m, shape.k}; }
-
 /// wgmma reads only 16-bit operands with m or n contiguous.
 GemmSignature as_read(GemmSignature signature) {
   if (bits(signature.a.element) != 16) {

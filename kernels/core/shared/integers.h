@@ -38,4 +38,6 @@ struct Shape {
   constexpr bool operator==(const Shape&) const = default;
 };
 
+constexpr Shape transposed(Shape shape) { return {shape.n, shape.m, shape.k}; }
+
 }  // namespace sabre
