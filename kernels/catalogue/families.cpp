@@ -1,9 +1,10 @@
 #include "sabre/catalogue/families.h"
 
+#include "sabre/catalogue/tiny/family.h"
 #include "sabre/catalogue/wgmma/family.h"
 
 namespace sabre {
 
-std::vector<const KernelFamily*> gpu_families() { return {&wgmma_family()}; }
+std::vector<const KernelFamily*> gpu_families() { return {&wgmma_family(), &tiny_family()}; }
 
 }  // namespace sabre

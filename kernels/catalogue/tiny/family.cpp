@@ -22,6 +22,8 @@ int covering_extent(int64_t extent) {
 
 class TinyFamily final : public KernelFamily {
  public:
+  const char* label() const override { return "tiny"; }
+
   KernelList curated(const GemmSignature& /*signature*/, const Target& /*target*/) const override {
     return {};
   }

@@ -22,11 +22,11 @@ Config configure(const GemmSignature& signature, Shape tile, int alignment) {
 
 KernelDescription describe(const GemmSignature& signature, Shape tile, int alignment) {
   KernelDescription description = describe_operands(signature);
-  description.name = fmt::format(
-      "cutlass_sm80_simt_{}_{}_{}x{}x{}_1x1x1_1_{}{}{}_align{}_whole_matrices",
-      operation_word(signature.kind), type_words(signature), tile.m, tile.n, tile.k,
-      layout_letters(signature.a), layout_letters(signature.b), layout_letters(signature.d),
-      alignment);
+  description.name =
+      fmt::format("cutlass_sm80_simt_{}_{}_{}x{}x{}_1x1x1_1_{}{}{}_align{}_whole_matrices",
+                  operation_word(signature.kind), type_words(signature), tile.m, tile.n, tile.k,
+                  layout_letters(signature.a), layout_letters(signature.b),
+                  layout_letters(signature.d), alignment);
   description.provider = "CUTLASS";
   description.a.alignment = description.b.alignment = alignment;
   description.tile = {.op_class = OpClass::simt, .cta = tile, .min_cc = 80};
@@ -86,15 +86,14 @@ class TinyKernel final : public Kernel {
 
  private:
   KernelSource source() const {
-    return device_source(
-        description().name,
-        {.header = "tiny/gemm.cuh",
-         .declarations = fmt::format("constexpr tiny::Config config{{{}, {}, {}}};",
-                                     initializer(config_.signature), initializer(config_.tile),
-                                     config_.alignment),
-         .parameters = "tiny::Params",
-         .function = "tiny::gemm<config>",
-         .threads = threads});
+    return device_source(description().name, {.header = "tiny/gemm.cuh",
+                                              .declarations = fmt::format(
+                                                  "constexpr tiny::Config config{{{}, {}, {}}};",
+                                                  initializer(config_.signature),
+                                                  initializer(config_.tile), config_.alignment),
+                                              .parameters = "tiny::Params",
+                                              .function = "tiny::gemm<config>",
+                                              .threads = threads});
   }
 
   Refusal check_limits(const GemmProblem& problem, const Tuning& /*tuning*/) const override {

@@ -66,8 +66,10 @@ __forceinline__ void gemm(const Params& params) {
   wait_for_previous_launch();
   const int first_batch = static_cast<int>(blockIdx.x) * per_block;
   const int matrices = min(per_block, params.batches - first_batch);
-  const OperandLoader<C, S.a, a_shape> a(params.a, first_batch, matrices, params.output.m, params.k);
-  const OperandLoader<C, S.b, b_shape> b(params.b, first_batch, matrices, params.output.n, params.k);
+  const OperandLoader<C, S.a, a_shape> a(params.a, first_batch, matrices, params.output.m,
+                                         params.k);
+  const OperandLoader<C, S.b, b_shape> b(params.b, first_batch, matrices, params.output.n,
+                                         params.k);
   a.store(a_tiles);
   b.store(b_tiles);
   __syncthreads();

@@ -1,0 +1,64 @@
+#include <map>
+#include <vector>
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "sabre/catalogue/wgmma/scheduling.h"
+
+namespace sabre::wgmma {
+namespace {
+
+int between(int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high)); }
+
+/// Walks the schedule as the kernel does, and checks that each tile's parts, in order, cover k.
+void assert_covers_every_step_once(const WorkSchedule& schedule) {
+  std::vector<std::map<int, WorkUnit>> parts(schedule.tiles);
+  for (int worker = 0; worker < schedule.workers; ++worker) {
+    for (int round = 0; schedule.unit(worker, round).steps > 0; ++round) {
+      const WorkUnit unit = schedule.unit(worker, round);
+      RC_ASSERT((unit.part < 0) == (schedule.whole_unit(worker, round).steps > 0));
+      RC_ASSERT(parts.at(unit.tile).emplace(unit.part, unit).second);
+    }
+  }
+  for (int tile = 0; tile < schedule.tiles; ++tile) {
+    int next_step = 0;
+    int next_part = tile < schedule.whole_tiles ? -1 : 0;
+    for (const auto& [part, unit] : parts.at(tile)) {
+      RC_ASSERT(part == next_part && unit.first_step == next_step);
+      ++next_part;
+      next_step += unit.steps;
+    }
+    RC_ASSERT(next_step == schedule.steps);
+    RC_ASSERT(next_part == (tile < schedule.whole_tiles ? 0 : schedule.parts()));
+  }
+}
+
+RC_GTEST_PROP(WgmmaSchedule, EveryKindCoversEveryStepOnce, ()) {
+  const int tiles = between(1, 400);
+  const int steps = between(1, 300);
+  const int workers = between(1, 133);
+  for (const WorkSchedule& schedule :
+       {whole_schedule(tiles, steps, workers), stream_schedule(tiles, steps, workers),
+        split_schedule(tiles, steps, between(2, 20), workers)}) {
+    RC_ASSERT(schedule.workers <= workers);
+    assert_covers_every_step_once(schedule);
+  }
+}
+
+TEST(WgmmaSchedule, WholeTilesTakeTheFewestWorkersForTheirRounds) {
+  EXPECT_EQ(whole_schedule(512, 64, 132).workers, 128);
+}
+
+TEST(WgmmaSchedule, StreamKSplitsOnlyALastRoundThatIsWorthIt) {
+  const WorkSchedule short_tail = stream_schedule(81, 128, 66);
+  EXPECT_EQ(short_tail.whole_tiles, 66);
+  EXPECT_EQ(short_tail.slices.value(), 4);
+  const WorkSchedule long_tail = stream_schedule(44, 256, 66);
+  EXPECT_EQ(long_tail.helpers, 22);
+  EXPECT_LT(busiest_steps(long_tail), 0.75 * 256);
+  EXPECT_EQ(stream_schedule(131, 64, 66).split_tiles(), 0);
+}
+
+}  // namespace
+}  // namespace sabre::wgmma
