@@ -6,6 +6,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
+[[ ${1-} != --help ]] || usage
 [[ -f $build/compile_commands.json ]] || die "$build is not configured; run scripts/test.sh"
 
 if (($# > 0)); then

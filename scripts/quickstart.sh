@@ -5,6 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
 
+[[ ${1-} != --help ]] || usage
 configure "$@"
 build_target cutlass_profiler
 

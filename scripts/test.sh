@@ -5,6 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname "$0")/lib/setup.sh"
 
+[[ ${1-} != --help ]] || usage
 install_packages libgtest-dev libgmock-dev librapidcheck-dev
 configure -DSABRE_TESTS=ON "$@"
 build_target all

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by every script. BUILD_DIR and PROFILER choose another build folder or program.
+# Shared by the scripts. BUILD_DIR and PROFILER choose another build folder or program.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=${BUILD_DIR:-$root/build}
@@ -8,6 +8,12 @@ profiler=${PROFILER:-$build/cutlass_profiler}
 die() {
   echo "error: $*" >&2
   exit 2
+}
+
+# Prints the comment at the top of the script, and ends it.
+usage() {
+  sed -n '2,/^[^#]/s/^# //p' "$0"
+  exit
 }
 
 need_profiler() {

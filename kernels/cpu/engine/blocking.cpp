@@ -62,6 +62,7 @@ Blocking choose_tasks(const ProductShape& shape, const TileShape& tile, int thre
       if (time >= best_time) continue;
       best_time = time;
       best = {.threads = static_cast<int>(std::min<int64_t>(threads, tasks)),
+              .tasks = tasks,
               .task_rows = rows,
               .task_columns = columns};
     }

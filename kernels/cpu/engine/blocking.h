@@ -30,6 +30,7 @@ struct Blocking {
   int threads = 1;
   /// A task is a rectangle of the output that one thread computes alone, with buffers of its own,
   /// so threads never wait for one another.
+  int64_t tasks = 0;
   int64_t task_rows = 0;
   int64_t task_columns = 0;
   /// One step of a task. The m by k block of A stays in the L2 cache while B passes by.

@@ -35,18 +35,30 @@ class Engine<T>::Worker {
   Worker(const Engine& engine, const Loader<T>& a, const Loader<T>& b, const Store<T>& d, T* memory)
       : engine_(engine), a_(a), b_(b), d_(d), memory_(memory) {}
 
-  void run_share(int64_t share, int64_t shares) {
+  /// Runs `count` tasks from `first` on. They are numbered down, then across, then by batch.
+  void run_tasks(int64_t first, int64_t count) {
     const auto [m, n, k] = engine_.shape_.size;
-    const int64_t rows = engine_.blocking_.task_rows;
-    const int64_t columns = engine_.blocking_.task_columns;
-    const int64_t down = ceil_div(m, rows);
-    const int64_t per_batch = down * ceil_div(n, columns);
-    const int64_t tasks = engine_.shape_.batches * per_batch;
-    for (int64_t task = tasks * share / shares; task < tasks * (share + 1) / shares; ++task) {
-      const int64_t row = task % per_batch % down * rows;
-      const int64_t column = task % per_batch / down * columns;
-      run_task(
-          {task / per_batch, row, column, std::min(rows, m - row), std::min(columns, n - column)});
+    const Blocking& blocking = engine_.blocking_;
+    Block task;
+    if (first > 0) {
+      const int64_t down = ceil_div(m, blocking.task_rows);
+      const int64_t across = ceil_div(n, blocking.task_columns);
+      task = {.batch = first / down / across,
+              .row = first % down * blocking.task_rows,
+              .column = first / down % across * blocking.task_columns};
+    }
+    // Counting is cheaper than dividing, which would show in a batch of tiny matrices.
+    for (; count > 0; --count) {
+      task.rows = std::min(blocking.task_rows, m - task.row);
+      task.columns = std::min(blocking.task_columns, n - task.column);
+      run_task(task);
+      task.row += task.rows;
+      if (task.row < m) continue;
+      task.row = 0;
+      task.column += task.columns;
+      if (task.column < n) continue;
+      task.column = 0;
+      ++task.batch;
     }
   }
 
@@ -140,14 +152,17 @@ typename Engine<T>::Buffers Engine<T>::lay_out_buffers() const {
 template <class T>
 void Engine<T>::run(const Loader<T>& a, const Loader<T>& b, const Store<T>& d,
                     void* workspace) const {
-  const auto run_share = [&](int share, int shares) {
-    T* memory = static_cast<T*>(workspace) + share * buffers_.end;
-    Worker(*this, a, b, d, memory).run_share(share, shares);
-  };
+  T* memory = static_cast<T*>(workspace);
   // Even a team of one takes longer to start than a small product takes to compute.
-  if (blocking_.threads == 1) return run_share(0, 1);
+  if (blocking_.threads == 1) return Worker(*this, a, b, d, memory).run_tasks(0, blocking_.tasks);
+
 #pragma omp parallel num_threads(blocking_.threads)
-  run_share(omp_get_thread_num(), omp_get_num_threads());
+  {
+    const int thread = omp_get_thread_num();
+    const int64_t first = blocking_.tasks * thread / omp_get_num_threads();
+    const int64_t end = blocking_.tasks * (thread + 1) / omp_get_num_threads();
+    Worker(*this, a, b, d, memory + thread * buffers_.end).run_tasks(first, end - first);
+  }
 }
 
 template class Engine<float>;

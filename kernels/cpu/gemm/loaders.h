@@ -43,10 +43,16 @@ class ComplexLoader final : public Loader<T> {
       : routines_(routines), access_(access) {}
 
   View<T> load(const Block& block, T* scratch) const override {
-    const BufferLayout to =
-        access_.along_rows() ? BufferLayout{block.columns, 1} : BufferLayout{1, block.rows};
     const Block numbers{block.batch, block.row / Height, block.column / 2, block.rows / Height,
                         block.columns / 2};
+    const Matrix& matrix = access_.matrix();
+    const bool lies_as_pairs = is_complex(matrix.format.element) && access_.along_rows();
+    if (Height == 1 && lies_as_pairs && !matrix.format.conjugate) {
+      return {access_.address<T>(numbers), 2 * matrix.ld, 1};
+    }
+
+    const BufferLayout to =
+        access_.along_rows() ? BufferLayout{block.columns, 1} : BufferLayout{1, block.rows};
     access_.for_each_piece(numbers, [&](const Block& piece) {
       const int64_t start = to.at(Height * piece.row - block.row, 2 * piece.column - block.column);
       expand(piece, scratch + start, to);

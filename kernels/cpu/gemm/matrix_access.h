@@ -15,12 +15,12 @@ constexpr bool runs_along_rows(Layout layout) {
   return traits(layout).column_major == is_interleaved(layout);
 }
 
-/// Whether elements of a type can be used as T without conversion.
+/// Whether elements of a type, or their parts, can be used as T without conversion.
 template <class T>
 constexpr bool is_stored_as(NumericType element) {
   using enum NumericType;
   if (std::is_integral_v<T>) return element == s32;
-  return element == (std::is_same_v<T, float> ? f32 : f64);
+  return traits(element).part == (std::is_same_v<T, float> ? f32 : f64);
 }
 
 /// Where a buffer holds a block: element (row, column) has its real part at `at(row, column)`,
@@ -51,13 +51,13 @@ class MatrixAccess {
   const Matrix& matrix() const { return matrix_; }
   bool along_rows() const { return along_rows_; }
 
-  /// The first element of a block, in a real matrix of T that is not interleaved.
+  /// The first element of a block, in a row or column matrix of T or of pairs of T.
   template <class T>
   T* address(const Block& block) const {
     const Plane plane = locate(block.batch, 0);
     const int64_t within =
         along_rows_ ? block.row * matrix_.ld + block.column : block.column * matrix_.ld + block.row;
-    return static_cast<T*>(plane.memory) + plane.offset + within;
+    return static_cast<T*>(plane.memory) + parts_ * (plane.offset + within);
   }
 
   /// Buffers keep the matrix's own order, so that conversions run along memory.

@@ -19,7 +19,8 @@ struct Epilogue {
 template <class T>
 bool stores_in_place(const GemmProblem& problem) {
   const GemmSignature& signature = problem.signature;
-  return !is_complex(signature) && signature.d.layout == Layout::column &&
+  const bool real_scalars = problem.alpha.imag() == 0 && problem.beta.imag() == 0;
+  return real_scalars && !is_planar(signature.kind) && signature.d.layout == Layout::column &&
          is_stored_as<T>(signature.d.element) &&
          (problem.beta == 0.0 || is_stored_as<T>(signature.c.element));
 }
@@ -46,16 +47,14 @@ class GemmStore final : public Store<T> {
     const auto& [alpha, beta, c, d] = epilogue_;
     return Update<T>{.alpha = convert<T>(alpha.real()),
                      .beta = convert<T>(beta.real()),
-                     .in = beta == 0.0 ? nullptr : c.template address<T>(block),
-                     .in_ld = c.matrix().ld,
-                     .out = d.template address<T>(block),
-                     .out_ld = d.matrix().ld};
+                     .in = beta == 0.0 ? nullptr : c.template address<T>(numbers_of(block)),
+                     .in_ld = parts * c.matrix().ld,
+                     .out = d.template address<T>(numbers_of(block)),
+                     .out_ld = parts * d.matrix().ld};
   }
 
   void store(const Block& block, const T* sums, int64_t ld) const override {
-    const Block numbers{block.batch, block.row / parts, block.column, block.rows / parts,
-                        block.columns};
-    epilogue_.d.for_each_piece(numbers, [&](const Block& piece) {
+    epilogue_.d.for_each_piece(numbers_of(block), [&](const Block& piece) {
       const int64_t start = parts * piece.row - block.row + (piece.column - block.column) * ld;
       if (epilogue_.beta == 0.0) {
         store_piece<false>(piece, sums + start, ld);
@@ -67,6 +66,11 @@ class GemmStore final : public Store<T> {
 
  private:
   static constexpr int64_t parts = Complex ? 2 : 1;
+
+  /// A complex number takes two rows of sums.
+  static Block numbers_of(const Block& block) {
+    return {block.batch, block.row / parts, block.column, block.rows / parts, block.columns};
+  }
 
   template <bool ReadsC>
   void store_piece(const Block& piece, const T* sums, int64_t ld) const {

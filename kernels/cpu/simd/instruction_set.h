@@ -17,16 +17,16 @@ using Integer = uint32_t;
 /// One of the two steps is 1.
 template <class T>
 struct View {
-  const T* data = nullptr;
-  int64_t row_step = 1;
-  int64_t k_step = 1;
+  const T* data;
+  int64_t row_step;
+  int64_t k_step;
 };
 
 /// A block cut into panels, each with the rows of one register tile. `first` is the first panel.
 template <class T>
 struct Panels {
   View<T> first;
-  int64_t panel_step = 0;
+  int64_t panel_step;
 
   [[gnu::always_inline]] View<T> panel(int64_t index) const {
     return {first.data + index * panel_step, first.row_step, first.k_step};

@@ -6,6 +6,9 @@
 
 namespace sabre::cpu {
 
+/// A shorter sum ends before a prefetch of its outputs would.
+constexpr int64_t prefetch_depth = 96;
+
 /// The sums of `Vectors` vectors of rows by `Columns` columns. Every loop over them is unrolled,
 /// so that they stay in registers.
 template <class Isa, class T, int Vectors, int Columns>
@@ -67,7 +70,7 @@ void multiply_columns(const Multiplication<T>& block, int64_t row, int64_t colum
   const View<T> b = block.b.panel(column / tile_columns);
   for (; block.rows - row > rows_above_last; row += S::tile_rows) {
     RegisterTile<Isa, T, Vectors, Columns> tile;
-    tile.prefetch(block.update, row, column);
+    if (block.depth >= prefetch_depth) tile.prefetch(block.update, row, column);
     tile.accumulate(block.a.panel(row / S::tile_rows), b, block.depth);
     tile.store(block.update, row, column, block.rows - row - rows_above_last);
   }

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Runs benchmark suites, and prints for each the vendor's time over ours: above 1, ours is faster.
+# Usage: scripts/benchmark.sh [--each] [--results=DIR] [SUITE...] [--flag=value...]
+#   SUITE          A name from scripts/suites, or the path of a --problems file with a label column.
+#                  By default, every suite that the profiler can run; on a CPU, those in cpu/.
+#   --each         Also prints each problem.
+#   --results=DIR  Where the CSV and JSON files go; by default build/benchmarks.
+# Other flags go to the profiler. The exit status is 1 if a problem has no row or a row is not
+# verified.
+set -euo pipefail
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "$0")/lib/common.sh"
+
+each=0
+results=$build/benchmarks
+suites=()
+flags=()
+
+add_suite() {
+  local path=$1
+  [[ -f $path ]] || path=$root/scripts/suites/$1.csv
+  [[ -f $path ]] || die "'$1' is neither a file nor a suite in $root/scripts/suites"
+  suites+=("$path")
+}
+
+add_runnable_suites() {
+  local folder=$root/scripts/suites path reason
+  [[ $vendor != blas ]] || folder+=/cpu
+  for path in "$folder"/*.csv; do
+    if reason=$("$profiler" --problems="$path" --mode=dry_run "${flags[@]}" 2>&1 >/dev/null); then
+      suites+=("$path")
+    else
+      echo "skipping $(basename "$path" .csv): ${reason##*$'\n'}" >&2
+    fi
+  done
+  ((${#suites[@]} > 0)) || die "the profiler can run none of the suites"
+}
+
+run_suite() {
+  local name fresh status=0
+  name=$(basename "$1" .csv)
+  # A fresh folder, so that no file of an earlier run can stand in for a missing one.
+  mkdir -p "$results" && fresh=$(mktemp -d "$results/$name.XXXXXX") || exit 2
+  "$profiler" --problems="$1" --best --providers="cutlass,$vendor" --columns=all \
+    --output="$fresh/$name" --json-output="$fresh/$name.json" "${flags[@]}" >/dev/null || status=1
+
+  local tables=("$fresh"/*.csv) files=("$fresh"/*)
+  suite=$name LC_ALL=C awk -v each="$each" -f "$root/scripts/lib/csv.awk" \
+    -f "$root/scripts/lib/summary.awk" - "${tables[@]}" <"$1" || status=1
+  if ((${#files[@]} > 0)); then mv "${files[@]}" "$results"; fi
+  rmdir "$fresh"
+  return "$status"
+}
+
+for argument in "$@"; do
+  case $argument in
+    --help) usage ;;
+    --each) each=1 ;;
+    --results=*) results=$(realpath -m "${argument#*=}") ;;
+    -*) flags+=("$argument") ;;
+    *) add_suite "$argument" ;;
+  esac
+done
+
+need_profiler
+shopt -s nullglob
+vendor=$(vendor_for "${flags[@]}")
+((${#suites[@]} > 0)) || add_runnable_suites
+
+failed=0
+for path in "${suites[@]}"; do run_suite "$path" || failed=1; done
+exit "$failed"
