@@ -19,8 +19,9 @@ class RegisterTile {
  public:
   /// Fetches the outputs while the sums are computed.
   [[gnu::always_inline]] void prefetch(const Update<T>& update, int64_t row, int64_t column) const {
-    for (int j = 0; j < Columns; ++j) {
-      const T* out = update.out + (column + j) * update.out_ld + row;
+    const T* out = update.out + column * update.out_ld + row;
+#pragma GCC unroll 1
+    for (int j = 0; j < Columns; ++j, out += update.out_ld) {
       for (int i = 0; i < Vectors; ++i) __builtin_prefetch(out + i * S::lanes, 1);
     }
   }
@@ -40,24 +41,38 @@ class RegisterTile {
   }
 
   /// Writes the tile at (row, column) of a block. Its last vector has `last_lanes` rows.
-  [[gnu::always_inline]] void store(const Update<T> update, int64_t row, int64_t column,
-                                    int64_t last_lanes) const {
-#pragma GCC unroll 8
-    for (int j = 0; j < Columns; ++j) {
-#pragma GCC unroll 8
-      for (int i = 0; i < Vectors; ++i) {
-        const int64_t first = row + i * S::lanes;
-        const int64_t count = i + 1 < Vectors ? S::lanes : last_lanes;
-        Vector value = update.alpha * sums_[j][i];
-        if (update.beta != 0) {
-          value += update.beta * S::load(update.in + (column + j) * update.in_ld + first, count);
-        }
-        S::store(update.out + (column + j) * update.out_ld + first, value, count);
-      }
+  [[gnu::always_inline]] void store(const Update<T>& update, int64_t row, int64_t column,
+                                    int64_t last_lanes) {
+    const T alpha = update.alpha;
+    const T beta = update.beta;
+    if (beta == 0) {
+      for_each_sum([&](Vector& sum, int /*i*/, int /*j*/) { sum *= alpha; });
+    } else {
+      const T* in = update.in + column * update.in_ld + row;
+      for_each_sum([&, ld = update.in_ld](Vector& sum, int i, int j) {
+        sum = alpha * sum + beta * S::load(in + j * ld + i * S::lanes, lanes_of(i, last_lanes));
+      });
     }
+    T* out = update.out + column * update.out_ld + row;
+    for_each_sum([&, ld = update.out_ld](Vector& sum, int i, int j) {
+      S::store(out + j * ld + i * S::lanes, sum, lanes_of(i, last_lanes));
+    });
   }
 
  private:
+  static int64_t lanes_of(int vector, int64_t last_lanes) {
+    return vector + 1 < Vectors ? S::lanes : last_lanes;
+  }
+
+  template <class Visit>
+  [[gnu::always_inline]] void for_each_sum(Visit visit) {
+#pragma GCC unroll 8
+    for (int j = 0; j < Columns; ++j) {
+#pragma GCC unroll 8
+      for (int i = 0; i < Vectors; ++i) visit(sums_[j][i], i, j);
+    }
+  }
+
   Vector sums_[Columns][Vectors] = {};
 };
 
