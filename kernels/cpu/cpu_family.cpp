@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "sabre/core/gemm_rules.h"
+#include "sabre/catalogue/name_parts.h"
 #include "sabre/cpu/gemm/gemm_plan.h"
 
 namespace sabre {
@@ -22,21 +22,13 @@ const char* operation_prefix(const GemmSignature& signature) {
   }
 }
 
-const char* layout_letters(const MatrixFormat& format) {
-  if (format.conjugate) return format.layout == Layout::column ? "c" : "h";
-  return traits(format.layout).kernel_name;
-}
-
 /// For example `cpu_avx512_gemm_bf16_bf16_f32_void_bf16_tnn_align1`.
 std::string kernel_name(const GemmSignature& signature, const cpu::InstructionSet& set) {
-  const auto& [kind, a, b, c, d, accumulator, math] = signature;
-  std::string text = fmt::format("cpu_{}_{}gemm", set.name, operation_prefix(signature));
-  if (kind != GemmKind::universal) text += fmt::format("_{}", name(kind));
-  for (NumericType type : {a.element, b.element, accumulator, c.element, d.element}) {
-    text += fmt::format("_{}", traits(type).kernel_name);
-  }
-  return fmt::format("{}_{}{}{}_align1{}", text, layout_letters(a), layout_letters(b),
-                     layout_letters(d), math == MathMode::fast_accum ? "_fastaccum" : "");
+  return fmt::format(
+      "cpu_{}_{}{}{}_{}_{}{}{}_align1{}", set.name, operation_prefix(signature),
+      operation_word(signature.kind), signature.kind == GemmKind::array ? "_array" : "",
+      type_words(signature), layout_letters(signature.a), layout_letters(signature.b),
+      layout_letters(signature.d), signature.math == MathMode::fast_accum ? "_fastaccum" : "");
 }
 
 KernelDescription describe(const GemmSignature& signature, const cpu::InstructionSet& set) {
