@@ -1,0 +1,135 @@
+// Kernels of every family compile, with no spill and no C75xx notice.
+#include <array>
+#include <random>
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "sabre/catalogue/families.h"
+#include "sabre/core/gemm_rules.h"
+#include "sabre/runtime/nvrtc.h"
+#include "sabre/runtime/parallel.h"
+#include "sabre/runtime/targets.h"
+
+namespace sabre {
+namespace {
+
+using enum NumericType;
+using testing::IsEmpty;
+
+constexpr GemmCoord usual_size = {2048, 2048, 2048};
+
+class Catalogue : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!has_nvrtc()) GTEST_SKIP() << "built without the CUDA Toolkit";
+  }
+
+  void add(const Kernel& kernel, const GemmProblem& problem, const Tuning& tuning = {}) {
+    if (kernel.supports(problem, tuning)) return;
+    for (KernelSource& source : kernel.sources(problem, tuning)) {
+      if (seen_.insert(source.text).second) sources_.push_back(std::move(source));
+    }
+  }
+
+  /// Adds kernels of each family in turn, until there are `count` sources.
+  void add_sample(const Target& target, size_t count) {
+    const std::vector<const KernelFamily*> families = gpu_families();
+    const std::array<std::vector<GemmSignature>, 4> signatures = {
+        valid_signatures(GemmKind::universal), valid_signatures(GemmKind::array),
+        valid_signatures(GemmKind::planar_complex),
+        valid_signatures(GemmKind::planar_complex_array)};
+    random_.seed(target.compute_capability);
+    constexpr int tries_for_each_family = 200;
+    for (size_t turn = 0; sources_.size() < count; ++turn) {
+      ASSERT_LT(turn, 100 * count) << "too few kernels for sm_" << target.compute_capability;
+      const KernelFamily& family = *families[turn % families.size()];
+      for (int tries = 0; tries < tries_for_each_family; ++tries) {
+        const auto& of_kind = random_() % 2 == 0 ? signatures[0] : pick(signatures);
+        if (add_one(family, draw_problem(of_kind), target)) break;
+      }
+    }
+  }
+
+  void expect_clean_compiles(const Target& target) {
+    ASSERT_FALSE(sources_.empty());
+    std::vector<std::string> logs(sources_.size());
+    run_in_parallel(sources_.size(), [&](size_t i) {
+      logs[i] = compile_with_nvrtc(sources_[i], target.compute_capability).log;
+    });
+    for (size_t i = 0; i < logs.size(); ++i) {
+      EXPECT_THAT(performance_faults(logs[i]), IsEmpty()) << sources_[i].name;
+    }
+  }
+
+ private:
+  template <class Values>
+  const typename Values::value_type& pick(const Values& values) {
+    return values[random_() % values.size()];
+  }
+
+  /// The type of A is drawn first, or fp8, with its many combinations, would crowd out the rest.
+  GemmProblem draw_problem(const std::vector<GemmSignature>& signatures) {
+    const NumericType input = pick(std::to_array(numeric_types)).type;
+    GemmSignature signature = pick(signatures);
+    for (int tries = 0; tries < 5000 && signature.a.element != input; ++tries) {
+      signature = pick(signatures);
+    }
+    constexpr std::array<GemmCoord, 5> sizes = {
+        {usual_size, {512, 512, 8192}, {16, 4096, 4096}, {1001, 1001, 1001}, {16, 16, 16}}};
+    const GemmCoord size = pick(sizes);
+    return make_gemm_problem(signature, size, size.k == 16 ? 10000 : 1);
+  }
+
+  bool add_one(const KernelFamily& family, const GemmProblem& problem, const Target& target) {
+    const std::array<KernelList, 4> lists = {
+        family.curated(problem.signature, target), family.build(problem.signature, target, {}),
+        family.specialists(problem, target), family.search_space(problem, target)};
+    const KernelList& kernels = pick(lists);
+    if (kernels.empty()) return false;
+    const Kernel& kernel = *pick(kernels);
+    if (kernel.supports(problem, {})) return false;
+    const Tuning tuning = pick(kernel.tunings(problem, target));
+    add(kernel, problem, tuning);
+    return true;
+  }
+
+  std::mt19937 random_;
+  std::set<std::string> seen_;
+  std::vector<KernelSource> sources_;
+};
+
+TEST_F(Catalogue, CuratedKernelsOfUsualSignaturesCompileCleanly) {
+  const auto usual = [](NumericType input, NumericType accumulator, NumericType output) {
+    return GemmSignature{.a = {input, Layout::row},
+                         .b = {input, Layout::column},
+                         .c = {output},
+                         .d = {output},
+                         .accumulator = accumulator};
+  };
+  const Target hopper = made_up_target(90);
+  for (const GemmSignature& signature :
+       {usual(bf16, f32, bf16), usual(fe4m3, f32, bf16), usual(s8, s32, s32), usual(f32, f32, f32),
+        usual(f64, f64, f64)}) {
+    for (const KernelFamily* family : gpu_families()) {
+      for (const KernelPointer& kernel : family->curated(signature, hopper)) {
+        add(*kernel, make_gemm_problem(signature, usual_size));
+      }
+    }
+  }
+  expect_clean_compiles(hopper);
+}
+
+class CatalogueSample : public Catalogue, public testing::WithParamInterface<int> {};
+
+TEST_P(CatalogueSample, CompilesCleanly) {
+  const Target target = made_up_target(GetParam());
+  add_sample(target, GetParam() == 90 ? 70 : 6);
+  expect_clean_compiles(target);
+}
+
+INSTANTIATE_TEST_SUITE_P(Capability, CatalogueSample, testing::Values(80, 86, 89, 90, 100, 120),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace sabre
