@@ -20,7 +20,7 @@ class GpuTest : public ::testing::Test {
     return *shared;
   }
 
-  static Gpu& gpu() { return *workbench().gpu(); }
+  static OpenGpu& gpu() { return dynamic_cast<OpenGpu&>(workbench().device()); }
 };
 
 }  // namespace sabre::support
