@@ -24,7 +24,7 @@ std::string coordinates(const Packed& packed, int64_t index, bool complex) {
   const int64_t sheet = index / (packed.rows * packed.columns);
   const int64_t row = index / packed.row_step() % packed.rows;
   const int64_t column = index / packed.column_step() % packed.columns;
-  const std::string place =
+  std::string place =
       fmt::format("row {}, column {}, batch {}", row, column, sheet % packed.batches);
   if (!complex) return place;
   return place + (sheet < packed.batches ? ", real part" : ", imaginary part");

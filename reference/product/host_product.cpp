@@ -36,17 +36,17 @@ Range range_from(int64_t first, int64_t most, int64_t extent) {
 /// Copies part of a matrix as strips of `Height` rows, each one column after another. The last
 /// strip repeats the last row, whose sums are then dropped.
 template <int64_t Height>
-void copy_strips(const Packed& from, int64_t batch, Range rows, Range columns,
+void copy_strips(const Packed& from, int64_t batch, Range across, Range depth,
                  std::vector<double>& strips) {
-  strips.resize(round_up(rows.count, Height) * columns.count);
-  const double* corner = from.data + from.index(rows.first, columns.first, batch);
+  strips.resize(round_up(across.count, Height) * depth.count);
+  const double* corner = from.data + from.index(across.first, depth.first, batch);
   const int64_t row_step = from.row_step();
   const int64_t column_step = from.column_step();
   double* to = strips.data();
-  for (int64_t top = 0; top < rows.count; top += Height) {
-    for (int64_t column = 0; column < columns.count; ++column) {
+  for (int64_t top = 0; top < across.count; top += Height) {
+    for (int64_t column = 0; column < depth.count; ++column) {
       for (int64_t i = 0; i < Height; ++i) {
-        *to++ = corner[std::min(top + i, rows.count - 1) * row_step + column * column_step];
+        *to++ = corner[std::min(top + i, across.count - 1) * row_step + column * column_step];
       }
     }
   }
