@@ -46,7 +46,8 @@ double summation_error(const GemmSignature& signature, double terms) {
   if (is_fp8(input)) {
     const bool fast = signature.math == MathMode::fast_accum;
     const double unpromoted = fast ? terms : std::min(terms, fp8_promotion_interval);
-    return in_tensor_cores + truncation_error(fp8_fraction_bits, unpromoted, 16);
+    // A product of fp8 numbers has at most 8 bits, so most additions lose nothing.
+    return in_tensor_cores + truncation_error(fp8_fraction_bits, unpromoted, 16) / 4;
   }
   if (signature.math == MathMode::tf32) {
     return in_tensor_cores + spacing(traits(NumericType::tf32).fraction_bits);

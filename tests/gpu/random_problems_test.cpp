@@ -19,7 +19,7 @@ namespace sabre::support {
 namespace {
 
 // Compiling a kernel costs far more than running it, so each one gets several problems.
-constexpr size_t kernels_in_all = 600;
+constexpr size_t kernels_per_case = 10;
 constexpr size_t problems_per_kernel = 4;
 constexpr size_t cases_per_family = 16;
 constexpr int max_draws = 3000;
@@ -72,6 +72,16 @@ std::vector<Trial> draw_trials(ProblemGenerator& generator, const KernelFamily& 
     } else if (!trials.front().kernel->supports(problem, {})) {
       trials.push_back(tuned(generator, trials.front().kernel, problem, target));
     }
+  }
+  return trials;
+}
+
+std::vector<Trial> draw_case(const KernelFamily& family, size_t number, const Target& target) {
+  ProblemGenerator generator(std::hash<std::string>{}(family.label()) + number, limits);
+  std::vector<Trial> trials;
+  for (size_t i = 0; i < kernels_per_case; ++i) {
+    const std::vector<Trial> drawn = draw_trials(generator, family, target);
+    trials.insert(trials.end(), drawn.begin(), drawn.end());
   }
   return trials;
 }
@@ -135,17 +145,9 @@ class RandomProblems : public FamilyTest, public ::testing::WithParamInterface<F
 
 TEST_P(RandomProblems, Pass) {
   const auto [family, number] = GetParam();
-  const std::string label = family->label();
-  ProblemGenerator generator(std::hash<std::string>{}(label) + number, limits);
-  const size_t kernels = ceil_div(kernels_in_all, cases_per_family * gpu_families().size());
-  std::vector<Trial> trials;
-  for (size_t i = 0; i < kernels; ++i) {
-    const std::vector<Trial> drawn = draw_trials(generator, *family, gpu().target());
-    if (drawn.empty() && i == 0) GTEST_SKIP() << label << " has no kernels for this GPU";
-    trials.insert(trials.end(), drawn.begin(), drawn.end());
-  }
+  const std::vector<Trial> trials = draw_case(*family, number, gpu().target());
+  if (trials.empty()) GTEST_SKIP() << family->label() << " has no kernels for this GPU";
   expect_right(trials);
-  EXPECT_GE(6 * trials.size(), 5 * kernels * problems_per_kernel) << "too few problems were drawn";
 }
 
 INSTANTIATE_TEST_SUITE_P(Families, RandomProblems,
@@ -187,11 +189,22 @@ TEST_F(FamilyTest, OffsetsPassTwoToThe31) {
       if (!lists.empty()) trials.push_back({lists.front().front(), problem, {}});
     }
   }
-  ASSERT_GE(trials.size(), problems.size());
+  EXPECT_GE(trials.size(), problems.size()) << "some have no kernel";
   expect_right(trials);
 }
 
-/// It needs no GPU.
+// These need no GPU.
+
+TEST(RandomProblemCoverage, TheCasesHoldTwoThousandProblemsOnHopper) {
+  size_t problems = 0;
+  for (const KernelFamily* family : gpu_families()) {
+    for (size_t number = 0; number < cases_per_family; ++number) {
+      problems += draw_case(*family, number, made_up_target(90)).size();
+    }
+  }
+  EXPECT_GE(problems, 2000);
+}
+
 TEST(RandomProblemCoverage, EachHasAKernel) {
   const std::vector<const KernelFamily*> families = gpu_families();
   ProblemGenerator generator(2019, limits);

@@ -84,6 +84,19 @@ TEST_F(GpuReference, AcceptsCublasInEveryArithmetic) {
   }
 }
 
+TEST_F(GpuReference, RejectsFastAccumulationPosingAsPromoted) {
+  if (gpu().target().compute_capability != 90) GTEST_SKIP() << "the error is known only on Hopper";
+  GemmSignature signature = plain_signature(fe4m3, f32, f32);
+  signature.a.layout = Layout::row;
+  const GemmProblem promoted = make_gemm_problem(signature, {2048, 2048, 8192});
+  GemmProblem fast = promoted;
+  fast.signature.math = MathMode::fast_accum;
+  const auto plan =
+      vendor_kernel(Vendor::cublas, fast, gpu().target()).kernel->prepare(fast, {}, gpu());
+  EXPECT_THAT(Verifier(workbench(), promoted, {}, 1).check(*plan).message,
+              ::testing::HasSubstr("real-valued pass"));
+}
+
 TEST_F(GpuReference, TakesMoreBatchesThanAGridHasLayers) {
   expect_cublas_to_pass(make_gemm_problem(plain_signature(f16, f32, f16), {8, 8, 8}, 262144));
 }
