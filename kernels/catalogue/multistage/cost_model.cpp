@@ -1,0 +1,80 @@
+#include "sabre/catalogue/multistage/cost_model.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sabre/catalogue/multistage/limits.h"
+
+namespace sabre::multistage {
+namespace {
+
+// Of one multiprocessor.
+constexpr double launch_cycles = 3000;
+constexpr double latency_cycles = 800;
+constexpr double cache_bytes_per_cycle = 32;
+
+/// The multiply-adds of whole elements that a multiprocessor does in a cycle.
+double multiplications_per_cycle(const Config& config) {
+  const NumericType input = config.instruction.input(config.signature.a.element);
+  const int part_bits = bits(traits(input).part);
+  double real = 16384.0 / part_bits;
+  if (config.instruction.is_simt()) real /= 4;
+  if (!config.instruction.is_simt() && part_bits == 64) real = 128;
+  return is_complex(config.signature) ? real / 4 : real;
+}
+
+/// Of a multiprocessor that has `blocks` blocks, each with one stage to multiply.
+double stage_cycles(const Config& config, int blocks) {
+  const Shape part = config.warp_tile();
+  // Loading fragments is overhead, and a lone warp leaves its scheduler idle now and then.
+  const double loads_per_product = (1.0 / part.m + 1.0 / part.n) / config.real_sums();
+  const double warps_per_scheduler = blocks * config.warps.count() / 4.0;
+  const double busy = std::min(1.0, warps_per_scheduler * 0.85);
+  const double multiplying =
+      config.tile.count() / multiplications_per_cycle(config) * (1 + 6 * loads_per_product) / busy;
+  const double loading = config.stage_bytes() / cache_bytes_per_cycle;
+  return std::max(blocks * std::max(multiplying, loading), latency_cycles / (config.stages - 1));
+}
+
+double cycles(const Config& config, const GemmProblem& problem, const Target& target, int slices) {
+  const auto stages = ceil_div<int64_t>(problem.size().k, int64_t{config.tile.k} * slices);
+  const double jobs = static_cast<double>(count_tiles(problem, config.tile)) * slices;
+  const double jobs_each = std::ceil(jobs / target.sm_count);
+  const double together = std::min<double>(jobs_each, resident_blocks(config, target));
+  // A split tile is written to the workspace, awaited and read back.
+  const double trips = slices > 1 ? 3 : 1;
+  const double tile_bytes = config.tile.m * config.tile.n * sum_bytes(config.signature);
+  const double ends = (trips + 1) * latency_cycles + trips * tile_bytes / cache_bytes_per_cycle;
+  const double wave =
+      static_cast<double>(stages) * stage_cycles(config, static_cast<int>(together)) + ends;
+  return launch_cycles + jobs_each / together * wave;
+}
+
+}  // namespace
+
+int64_t count_tiles(const GemmProblem& problem, Shape tile) {
+  const auto m = ceil_div<int64_t>(problem.size().m, tile.m);
+  const auto n = ceil_div<int64_t>(problem.size().n, tile.n);
+  return saturating_multiply(m * n, problem.batch_count);
+}
+
+std::vector<Split> likely_splits(const Config& config, const GemmProblem& problem,
+                                 const Target& target) {
+  const int64_t tiles = count_tiles(problem, config.tile);
+  const auto stages = ceil_div<int64_t>(problem.size().k, config.tile.k);
+  std::vector<Split> splits = {{1, cycles(config, problem, target, 1)}};
+  // The only counts worth having are those that just fill a whole number of waves.
+  for (int64_t waves = 1; waves <= 8; ++waves) {
+    const auto slices = static_cast<int>(std::min(stages, waves * target.sm_count / tiles));
+    if (slices <= splits.back().slices) continue;
+    splits.push_back({slices, cycles(config, problem, target, slices)});
+  }
+  std::stable_sort(splits.begin(), splits.end(),
+                   [](const Split& a, const Split& b) { return a.cycles < b.cycles; });
+  const double limit = 1.1 * splits.front().cycles;
+  std::erase_if(splits, [&](const Split& split) { return split.cycles > limit; });
+  splits.resize(std::min<size_t>(splits.size(), 3));
+  return splits;
+}
+
+}  // namespace sabre::multistage

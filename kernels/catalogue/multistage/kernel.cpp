@@ -1,0 +1,82 @@
+#include "sabre/catalogue/multistage/kernel.h"
+
+#include <limits>
+
+#include "sabre/catalogue/device_source.h"
+#include "sabre/catalogue/multistage/cost_model.h"
+#include "sabre/catalogue/multistage/limits.h"
+#include "sabre/catalogue/multistage/names.h"
+#include "sabre/catalogue/multistage/plan.h"
+#include "sabre/catalogue/multistage/source.h"
+#include "sabre/catalogue/reduction.h"
+
+namespace sabre::multistage {
+namespace {
+
+KernelDescription describe(const Config& config) {
+  KernelDescription description = describe_operands(config.signature);
+  description.name = kernel_name(config);
+  description.provider = "CUTLASS";
+  description.a.alignment = config.alignment;
+  description.b.alignment = config.alignment;
+  description.tile = {.op_class = config.instruction.is_simt() ? OpClass::simt : OpClass::tensorop,
+                      .cta = config.tile,
+                      .stages = config.stages,
+                      .warps = config.warps,
+                      .instruction = config.instruction.shape,
+                      .min_cc = least_compute_capability(config.instruction, config.signature)};
+  return description;
+}
+
+class GemmKernel final : public Kernel {
+ public:
+  GemmKernel(const Config& config, const Target& target)
+      : Kernel(describe(config)),
+        config_(config),
+        resident_blocks_(resident_blocks(config, target)) {}
+
+  std::vector<Tuning> tunings(const GemmProblem& problem, const Target& target) const override {
+    std::vector<Tuning> all;
+    for (const Split& split : likely_splits(config_, problem, target)) {
+      all.push_back({.split_k_slices = split.slices});
+      // Many slices have many flags to exchange, which a second launch does without.
+      if (split.slices > 4) all.push_back({SplitKMode::parallel, split.slices});
+    }
+    return all;
+  }
+
+  std::vector<KernelSource> sources(const GemmProblem& problem,
+                                    const Tuning& tuning) const override {
+    std::vector<KernelSource> all = {kernel_source(config_, resident_blocks_)};
+    if (needs_reduction(config_, problem, tuning)) {
+      all.push_back(Reduction::source(config_.signature, config_.tile));
+    }
+    return all;
+  }
+
+  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+                                Device& device) const override {
+    Gpu& gpu = dynamic_cast<Gpu&>(device);
+    const GpuFunction function = gpu.load(kernel_source(config_, resident_blocks_), entry_name);
+    return make_plan(config_, function, problem, tuning, gpu);
+  }
+
+ private:
+  Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const override {
+    const int slices = depth_slices(config_, problem, tuning).count().value();
+    const int64_t jobs = saturating_multiply(count_tiles(problem, config_.tile), slices);
+    if (jobs <= std::numeric_limits<int>::max()) return {};
+    return "it counts tiles and their slices only up to 2^31";
+  }
+
+  Config config_;
+  int resident_blocks_;
+};
+
+}  // namespace
+
+KernelPointer make_kernel(const Config& config, const Target& target) {
+  return std::make_shared<GemmKernel>(config, target);
+}
+
+}  // namespace sabre::multistage

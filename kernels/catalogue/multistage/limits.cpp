@@ -1,0 +1,147 @@
+#include "sabre/catalogue/multistage/limits.h"
+
+#include <algorithm>
+
+#include "sabre/device/mma/swizzled_tile.h"
+#include "sabre/device/simt/skewed_tile.h"
+
+namespace sabre::multistage {
+namespace {
+
+constexpr int word_bits = 32;
+constexpr int most_registers = 256;
+constexpr int most_threads = 1024;
+/// Far more than fits, but small enough that no size in bytes overflows.
+constexpr int largest_extent = 1024;
+constexpr int most_stages = 16;
+
+/// The rows of an operand that a warp takes are a multiple of this.
+int row_unit(const Config& config, const OperandTile& operand, bool is_a) {
+  if (config.instruction.is_simt()) return operand.element_bits() == 16 ? 16 : 8;
+  if (operand.element_bits() > word_bits) return is_a ? config.instruction.shape.m : cell_rows;
+  return cell_rows * std::max(2, braided_cells(operand));
+}
+
+bool divides_among_warps(const Config& config) {
+  const Shape tile = config.tile;
+  const Shape warps = config.warps;
+  return tile.m % (warps.m * row_unit(config, config.a(), true)) == 0 &&
+         tile.n % (warps.n * row_unit(config, config.b(), false)) == 0 &&
+         tile.k % (warps.k * config.step_depth()) == 0;
+}
+
+bool is_loadable(const OperandTile& operand) {
+  // A skewed tile takes 8 of k at a time. In registers, too, that is a whole number of words.
+  const int unit = operand.simt ? 8 : operand.interleave();
+  return operand.depth % unit == 0 && operand.loading_warps() > 0;
+}
+
+int sum_registers(const Config& config) {
+  const Shape part = config.warp_tile();
+  const int sum_bits = bits(traits(config.signature.accumulator).part);
+  return part.m * part.n / warp_size * config.real_sums() * sum_bits / word_bits;
+}
+
+/// Of one step of both operands, as they are loaded.
+int fragment_registers(const Config& config) {
+  const Shape part = config.warp_tile();
+  const OperandTile a = config.a();
+  const int lanes_m = lanes_along_m(part);
+  const int elements = config.instruction.is_simt()
+                           ? part.m / lanes_m + part.n / (warp_size / lanes_m)
+                           : (part.m + part.n) * config.step_depth() / warp_size;
+  return elements * a.planes * a.element_bits() / word_bits;
+}
+
+/// Those that hold a tile on its way to shared memory, with their addresses.
+int loader_registers(const OperandTile& operand) {
+  return operand.asynchronous() ? 0 : 7 * operand.planes * operand.accesses();
+}
+
+int main_loop_registers(const Config& config) {
+  constexpr int for_addresses = 52;
+  const bool converts = config.instruction.via != NumericType::none || config.instruction.gaussian;
+  return sum_registers(config) + fragment_registers(config) * (converts ? 5 : 4) / 2 +
+         loader_registers(config.a()) + loader_registers(config.b()) + for_addresses;
+}
+
+/// While one band is stored, the sums of the others wait in registers, widened if they were f16.
+int epilogue_registers(const Config& config) {
+  constexpr int for_storing = 88;
+  const Band band = config.band();
+  const bool has_bands = band.lines * band.length < config.tile.m * config.tile.n;
+  return for_storing + (has_bands ? config.warp_sum_bytes() / (4 * warp_size) : 0);
+}
+
+/// Of one thread. The constants are judged from compiled kernels.
+int registers(const Config& config) {
+  return std::max(main_loop_registers(config), epilogue_registers(config));
+}
+
+/// Each of a multiprocessor's four schedulers has 512 registers a lane for its warps.
+int blocks_with_registers(const Config& config) {
+  const int each = round_up(registers(config), 8);
+  return each > most_registers ? 0 : 4 * (512 / each) / config.warps.count();
+}
+
+bool is_in_range(const Config& config) {
+  const auto within = [](Shape shape, int most) {
+    return std::min({shape.m, shape.n, shape.k}) >= 1 &&
+           std::max({shape.m, shape.n, shape.k}) <= most;
+  };
+  return within(config.tile, largest_extent) && within(config.warps, warp_size) &&
+         config.threads() <= most_threads && config.stages >= 2 && config.stages <= most_stages &&
+         is_power_of_two(config.alignment) &&
+         config.alignment <= full_alignment(config.signature.a.element);
+}
+
+bool is_well_formed(const Config& config) {
+  return is_in_range(config) && divides_among_warps(config) && is_loadable(config.a()) &&
+         is_loadable(config.b());
+}
+
+}  // namespace
+
+Shape usual_warps(Config config) {
+  config.warps = {};
+  const auto needs_more = [](const Config& fewer) {
+    const bool crowded = fewer.instruction.is_simt() && fewer.real_sums() == 2;
+    return fewer.warps.count() < (crowded ? 8 : 4) || fewer.warp_sum_bytes() > most_sum_bytes ||
+           registers(fewer) > most_registers;
+  };
+  while (is_well_formed(config) && needs_more(config)) {
+    Config taller = config;
+    Config wider = config;
+    taller.warps.m *= 2;
+    wider.warps.n *= 2;
+    const bool prefers_m = config.warp_tile().m > config.warp_tile().n;
+    if (is_well_formed(taller) && (prefers_m || !is_well_formed(wider))) {
+      config = taller;
+    } else if (is_well_formed(wider)) {
+      config = wider;
+    } else {
+      break;
+    }
+  }
+  return config.warps;
+}
+
+int least_compute_capability(const Instruction& instruction, const GemmSignature& signature) {
+  const NumericType input = instruction.input(signature.a.element);
+  if (traits(input).part == NumericType::f64 && instruction.shape.m == 16) return 90;
+  return is_fp8(input) ? 89 : 80;
+}
+
+bool can_build(const Config& config, const Target& target) {
+  return is_well_formed(config) && resident_blocks(config, target) > 0;
+}
+
+int resident_blocks(const Config& config, const Target& target) {
+  constexpr int reserved = 1024;  // Shared memory that the driver keeps for each block.
+  constexpr int enough_warps = 16;
+  return std::min({blocks_with_registers(config),
+                   (target.shared_bytes + reserved) / (config.shared_bytes() + reserved),
+                   std::max(1, enough_warps / config.warps.count())});
+}
+
+}  // namespace sabre::multistage

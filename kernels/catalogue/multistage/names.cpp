@@ -1,0 +1,70 @@
+#include "sabre/catalogue/multistage/names.h"
+
+#include <fmt/core.h>
+
+#include "sabre/catalogue/multistage/limits.h"
+#include "sabre/catalogue/name_parts.h"
+
+namespace sabre::multistage {
+namespace {
+
+const char* word(NumericType type) { return traits(type).kernel_name; }
+
+char accumulator_letter(NumericType type) {
+  switch (type) {
+    case NumericType::f16: return 'h';
+    case NumericType::f64: return 'd';
+    case NumericType::s32: return 'i';
+    case NumericType::cf32: return 'c';
+    case NumericType::cf64: return 'z';
+    default: return 's';
+  }
+}
+
+std::string output_words(const GemmSignature& signature) {
+  const NumericType c = signature.c.element;
+  const NumericType d = signature.d.element;
+  if (c != d) return fmt::format("{}_{}_", word(c), word(d));
+  return d == signature.accumulator ? "" : fmt::format("{}_", word(d));
+}
+
+std::string input_words(const GemmSignature& signature) {
+  const NumericType a = signature.a.element;
+  const NumericType b = signature.b.element;
+  if (a != b) return fmt::format("_{}_{}", word(a), word(b));
+  return a == signature.accumulator ? "" : fmt::format("_{}", word(a));
+}
+
+/// As in `s16816`, `gz884` or `s1688tf32`.
+std::string arithmetic_word(const Config& config) {
+  const auto& [shape, via, gaussian] = config.instruction;
+  std::string text = gaussian ? "g" : "";
+  text += accumulator_letter(config.signature.accumulator);
+  if (!config.instruction.is_simt()) text += fmt::format("{}{}{}", shape.m, shape.n, shape.k);
+  if (config.signature.math == MathMode::fast_accum) text += "fastaccum";
+  return via == NumericType::none ? text : text + word(via);
+}
+
+std::string layout_word(const GemmSignature& signature) {
+  const Layout implied = is_interleaved(signature.a.layout) ? signature.a.layout : Layout::column;
+  return fmt::format("{}{}{}", layout_letters(signature.a), layout_letters(signature.b),
+                     signature.d.layout == implied ? "" : layout_letters(signature.d));
+}
+
+std::string warps_suffix(const Config& config) {
+  if (config.warps == usual_warps(config)) return "";
+  return fmt::format("_warps{}x{}x{}", config.warps.m, config.warps.n, config.warps.k);
+}
+
+}  // namespace
+
+std::string kernel_name(const Config& config) {
+  const GemmSignature& signature = config.signature;
+  return fmt::format("cutlass_{}_{}{}{}{}_{}x{}_{}x{}_{}_align{}{}",
+                     config.instruction.is_simt() ? "simt" : "tensorop", output_words(signature),
+                     arithmetic_word(config), operation_word(signature.kind),
+                     input_words(signature), config.tile.m, config.tile.n, config.tile.k,
+                     config.stages, layout_word(signature), config.alignment, warps_suffix(config));
+}
+
+}  // namespace sabre::multistage

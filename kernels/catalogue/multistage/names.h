@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "sabre/device/multistage/config.h"
+
+namespace sabre::multistage {
+
+/// The name in upstream's 2.x grammar. Where that has no spelling, it is extended:
+///   - `<C>_<D>` when C and D differ in type;
+///   - a third layout letter when C is not column-major, or not interleaved beside interleaved A;
+///   - `_warps<m>x<n>x<k>` when the warps are not the usual ones.
+std::string kernel_name(const Config& config);
+
+}  // namespace sabre::multistage

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+
+#include "sabre/core/gpu.h"
+#include "sabre/core/kernel.h"
+#include "sabre/device/multistage/config.h"
+#include "sabre/device/multistage/params.h"
+
+namespace sabre::multistage {
+
+DepthSlices depth_slices(const Config& config, const GemmProblem& problem, const Tuning& tuning);
+
+/// Whether a second launch adds up the slices.
+bool needs_reduction(const Config& config, const GemmProblem& problem, const Tuning& tuning);
+
+/// `function` is the kernel compiled for `config`.
+std::unique_ptr<Plan> make_plan(const Config& config, GpuFunction function,
+                                const GemmProblem& problem, const Tuning& tuning, Gpu& gpu);
+
+}  // namespace sabre::multistage

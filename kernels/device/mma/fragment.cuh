@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sabre/device/mma/conversions.cuh"
+#include "sabre/device/mma/instructions.cuh"
+#include "sabre/device/mma/swizzled_tile.h"
+#include "sabre/device/multistage/config.h"
+
+namespace sabre::multistage {
+
+/// A warp's rows of one real operand, or of one part of a complex one, over one step of k.
+template <class Register, int Rows, int Depth>
+struct Cells {
+  static constexpr int depth = Depth;
+  Register at[Rows][Depth];
+};
+
+enum class Side : uint8_t { a, b };
+
+/// Reads a warp's fragments of one operand from shared memory.
+template <Config C, Side Which>
+class FragmentReader {
+  static constexpr OperandTile T = Which == Side::a ? C.a() : C.b();
+  static constexpr NumericType type = T.format.element;
+  static constexpr int step_depth = C.step_depth();
+  static constexpr int depth = step_depth / cell_depth(type);
+  using Tile = SwizzledTile<T>;
+
+ public:
+  static constexpr int cells = (Which == Side::a ? C.warp_tile().m : C.warp_tile().n) / cell_rows;
+  using Register = Choose<(bits(type) > 32), double, uint32_t>;
+  using Part = Cells<Register, cells, depth>;
+
+  struct Fragment {
+    Part parts[is_complex(C.signature) ? 2 : 1];
+  };
+
+  /// The warp's share of the tile starts at (`row`, `k`).
+  __forceinline__ FragmentReader(int row, int k, int lane)
+      : origin_(opaque(at(row, k) + place(lane))) {}
+
+  __forceinline__ Fragment load(const char* tile, int step) const {
+    Fragment fragment;
+    if constexpr (Tile::has_matrices) {
+      constexpr int plane_bytes = T.plane_bytes();
+#pragma unroll
+      for (int plane = 0; plane < T.planes; ++plane) {
+        load_by_matrix(fragment.parts[plane], tile + plane * plane_bytes, step * step_depth);
+      }
+    } else {
+      load_by_element(fragment, tile, step * step_depth);
+    }
+    return fragment;
+  }
+
+  /// A loaded part in the type and order that the instruction takes.
+  static __forceinline__ auto converted(Part part) {
+    constexpr int braid = braided_cells(T);
+    if constexpr (braid > 1) transpose_cells<8, braid / 2>(part);
+    if constexpr (braid > 2) transpose_cells<4, 1>(part);
+
+    if constexpr (C.instruction.via == NumericType::none) {
+      return part;
+    } else {
+      constexpr int growth = bits(C.instruction.via) / bits(type);
+      Cells<uint32_t, cells, growth * depth> result;
+#pragma unroll
+      for (int i = 0; i < cells * result.depth; ++i) {
+        const int cell = i / result.depth;
+        const int k = i % result.depth;
+        result.at[cell][k] = convert(part.at[cell][k / growth], k % growth);
+      }
+      return result;
+    }
+  }
+
+ private:
+  static constexpr PitchLinearCoord at(int row, int k) { return OperandTile(T).at(row, k); }
+
+  /// The four matrices of a load are two cells at two depths, in the order in which the instruction
+  /// wants them in neighbouring registers: by cell first for A, and by depth first for B.
+  static __forceinline__ PitchLinearCoord place(int lane) {
+    if constexpr (!Tile::has_matrices) return at(lane / 4, lane % 4);
+    const int first = lane / 8 % 2;
+    const int second = lane / 16;
+    constexpr int deeper = cell_depth(type);
+    return Which == Side::a ? Tile::matrix_line(first, second * deeper, lane % 8)
+                            : Tile::matrix_line(second, first * deeper, lane % 8);
+  }
+
+  __forceinline__ void load_by_matrix(Part& part, const char* tile, int k) const {
+#pragma unroll
+    for (int cell = 0; cell < cells; cell += 2) {
+      uint32_t& second = Which == Side::a ? part.at[cell + 1][0] : part.at[cell][1];
+      uint32_t& third = Which == Side::a ? part.at[cell][1] : part.at[cell + 1][0];
+      load_matrices<!T.k_major()>(part.at[cell][0], second, third, part.at[cell + 1][1],
+                                  tile + Tile::offset(origin_, Tile::matrix_line(cell, k, 0)));
+    }
+  }
+
+  __forceinline__ void load_by_element(Fragment& fragment, const char* tile, int k) const {
+    using Element = Choose<is_complex(type), Complex<double>, Register>;
+#pragma unroll
+    for (int i = 0; i < cells * depth; ++i) {
+      const int cell = i % cells;
+      const int deep = i / cells;
+      const int offset = Tile::offset(origin_, at(cell * cell_rows, k + 4 * deep));
+      const Element element = *reinterpret_cast<const Element*>(tile + offset);
+      if constexpr (is_complex(type)) {
+        fragment.parts[0].at[cell][deep] = element.real;
+        fragment.parts[1].at[cell][deep] = element.imag;
+      } else {
+        fragment.parts[0].at[cell][deep] = element;
+      }
+    }
+  }
+
+  /// One round of the transposition that sorts braided cells, between those `Apart` from each
+  /// other.
+  template <int Bits, int Apart>
+  static __forceinline__ void transpose_cells(Part& part) {
+#pragma unroll
+    for (int i = 0; i < cells * depth; ++i) {
+      const int cell = i / depth;
+      if ((cell & Apart) != 0) continue;
+      transpose_pairs<Bits>(part.at[cell][i % depth], part.at[cell + Apart][i % depth]);
+    }
+  }
+
+  static __forceinline__ uint32_t convert(uint32_t word, int half) {
+    if constexpr (type == NumericType::f32) {
+      return __float_as_uint(round_to_tf32(__uint_as_float(word)));
+    } else {
+      return widen<type>(word, half);
+    }
+  }
+
+  PitchLinearCoord origin_;  ///< Of this lane's first read.
+};
+
+}  // namespace sabre::multistage

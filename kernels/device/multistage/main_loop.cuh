@@ -1,0 +1,106 @@
+// The pipeline of the mma.sync and SIMT kernels: a ring of stages in shared memory, of which one
+// is being multiplied while the others fill.
+#pragma once
+
+#include "sabre/device/multistage/config.h"
+#include "sabre/device/multistage/params.h"
+#include "sabre/device/multistage/tile_loader.cuh"
+#include "sabre/device/store_tile.cuh"
+
+namespace sabre::multistage {
+
+/// Fills one stage after another with the tiles of A and B that make up a slice of the depth.
+template <Config C, class Warp>
+class StageLoader {
+  static constexpr int b_offset = C.a().shared_bytes();
+
+ public:
+  /// Starts the loads of the first stage.
+  __forceinline__ StageLoader(const Params& params, TileOrigin origin, DepthSlices::Slice slice,
+                              int thread, char* stage)
+      : a_(params.a, origin.batch, params.output.m, origin.row, slice.first, thread),
+        b_(params.b, origin.batch, params.output.n, origin.column, slice.first, thread),
+        stages_left_(slice.stages) {
+    a_.load_last(stage, slice.stages - 1, slice.last_depth);
+    b_.load_last(stage + b_offset, slice.stages - 1, slice.last_depth);
+    close_stage();
+  }
+
+  template <int Share = 0, int Shares = 1>
+  __forceinline__ void start(char* stage) {
+    a_.template start<Share, Shares>(stage);
+    b_.template start<Share, Shares>(stage + b_offset);
+  }
+
+  __forceinline__ void finish(char* stage) {
+    a_.finish(stage);
+    b_.finish(stage + b_offset);
+    close_stage();
+  }
+
+ private:
+  /// Past the end the groups are empty, so that the count of those pending keeps its meaning.
+  __forceinline__ void close_stage() {
+    group_copies();
+    if (--stages_left_ > 0) return;
+    a_.stop();
+    b_.stop();
+  }
+
+  TileLoader<C.a(), typename Warp::template SharedTile<C.a()>> a_;
+  TileLoader<C.b(), typename Warp::template SharedTile<C.b()>> b_;
+  int stages_left_;
+};
+
+/// Adds a slice of the product to the warp's sums. A `Warp` loads the `Fragments` of one step of a
+/// stage into registers, and multiplies them.
+template <Config C, class Warp>
+__forceinline__ void multiply_slice(Warp& warp, const Params& params, TileOrigin origin,
+                                    DepthSlices::Slice slice, int thread, char* shared) {
+  constexpr int stage_bytes = C.stage_bytes();
+  constexpr int last_stage = (C.stages - 1) * stage_bytes;
+  constexpr int steps = C.warp_tile().k / C.step_depth();
+  // Only so many steps are unrolled, which bounds the code of a deep stage. Loads are spread
+  // between their multiplications, unless this very stage must wait for them.
+  constexpr int unrolled_steps = smaller(7, steps - 1);
+  constexpr bool has_slack = C.stages > 2 && C.a().asynchronous() && C.b().asynchronous();
+  constexpr int shares = has_slack ? larger(1, unrolled_steps) : 1;
+
+  StageLoader<C, Warp> loader(params, origin, slice, thread, shared);
+#pragma unroll 1
+  for (int stage = stage_bytes; stage < last_stage; stage += stage_bytes) {
+    loader.start(shared + stage);
+    loader.finish(shared + stage);
+  }
+  wait_for_copies<C.stages - 2>();
+  __syncthreads();
+
+  int reading = 0;
+  int filling = last_stage;
+  typename Warp::Fragments fragments = warp.load(shared, 0);
+  const auto load_next_and_multiply = [&](int next_step) {
+    const typename Warp::Fragments next = warp.load(shared + reading, next_step);
+    warp.multiply(fragments);
+    fragments = next;
+  };
+#pragma unroll 1
+  for (int left = slice.stages; left > 0; --left) {
+    for_constants<larger(shares, unrolled_steps)>([&](auto step) {
+      if constexpr (step < shares) loader.template start<step, shares>(shared + filling);
+      if constexpr (step < unrolled_steps) load_next_and_multiply(step + 1);
+    });
+#pragma unroll 2
+    for (int step = unrolled_steps; step < steps - 1; ++step) load_next_and_multiply(step + 1);
+
+    // The last fragments of this stage are in registers, so one barrier both frees it and
+    // publishes the next.
+    loader.finish(shared + filling);
+    wait_for_copies<C.stages - 2>();
+    __syncthreads();
+    filling = reading;
+    reading = reading == last_stage ? 0 : reading + stage_bytes;
+    load_next_and_multiply(0);
+  }
+}
+
+}  // namespace sabre::multistage

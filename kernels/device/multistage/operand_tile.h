@@ -1,0 +1,113 @@
+// How the tile of one operand travels from global to shared memory. B is treated as its transpose,
+// so that both operands have rows, which run along m or n, and a depth, which runs along k.
+#pragma once
+
+#include "sabre/core/shared/gemm_signature.h"
+#include "sabre/device/multistage/thread_map.h"
+
+namespace sabre::multistage {
+
+constexpr int warp_size = 32;
+
+/// The largest power of two that divides both numbers.
+constexpr int common_power_of_two(int a, int b) { return (a | b) & -(a | b); }
+
+struct OperandTile {
+  MatrixFormat format;
+  int planes = 1;
+  int rows = 0;
+  int depth = 0;
+  int alignment = 1;  ///< Of the operand in global memory, in elements.
+  int warps = 1;      ///< Of the block.
+  bool simt = false;  ///< Shared memory holds it with neighbouring rows side by side.
+
+  constexpr int element_bits() const { return bits(format.element); }
+  constexpr int interleave() const { return traits(format.layout).interleave; }
+
+  /// Whether the elements of a vector in global memory are neighbours along k.
+  constexpr bool k_major() const { return format.layout != Layout::column; }
+
+  /// A place in the tile, with the operand's vectors along the contiguous axis.
+  constexpr PitchLinearCoord at(int row, int k) const {
+    return k_major() ? PitchLinearCoord{k, row} : PitchLinearCoord{row, k};
+  }
+  constexpr int row_of(PitchLinearCoord place) const {
+    return k_major() ? place.strided : place.contiguous;
+  }
+
+  /// Whether the elements of a vector part company in shared memory.
+  constexpr bool scattered() const { return simt && k_major(); }
+
+  /// `cp.async` moves 4, 8 or 16 aligned bytes. Anything else passes through registers.
+  constexpr bool asynchronous() const {
+    return (scattered() ? 1 : alignment) * element_bits() >= 32;
+  }
+
+  constexpr int access_elements() const {
+    if (!asynchronous()) return full_alignment(format.element);
+    return scattered() ? 1 : alignment;
+  }
+
+  /// The extents of the tile in global memory, where a line is what lies between two steps of ld.
+  constexpr PitchLinearCoord global_shape() const {
+    if (interleave() == 1) return at(rows, depth);
+    return {rows * interleave(), depth / interleave()};
+  }
+
+  /// How many lanes of a warp load from one line: 128 bytes' worth if the line has them, or the 8
+  /// elements that the skew of a SIMT tile spreads over the banks.
+  constexpr int patch_width() const {
+    if (interleave() > 1) return warp_size;
+    const int elements = scattered() ? 8 : 1024 / element_bits();
+    return common_power_of_two(global_shape().contiguous, elements) / access_elements();
+  }
+
+  /// The most warps among which the patches divide evenly; 0 if patches cannot fill the tile.
+  constexpr int loading_warps() const {
+    const auto [length, lines] = global_shape();
+    const int width = patch_width();
+    if (width == 0 || length % (width * access_elements()) != 0) return 0;
+    if (lines == 0 || lines % (warp_size / width) != 0) return 0;
+    const int along = length / (width * access_elements());
+    const int across = lines / (warp_size / width);
+    int count = warps;
+    while (across % count != 0 && (count % across != 0 || along % (count / across) != 0)) --count;
+    return count;
+  }
+
+  /// The accesses that a loading thread makes to one plane.
+  constexpr int accesses() const {
+    return rows * depth / access_elements() / (loading_warps() * warp_size);
+  }
+
+  /// Padding after each k of a SIMT tile, in elements. With it, the 8 elements that a warp scatters
+  /// from one line land 16 bytes apart in the banks, where without it they would share one.
+  constexpr int skew() const { return scattered() ? full_alignment(format.element) : 0; }
+
+  constexpr int plane_bytes() const { return (rows + skew()) * depth * element_bits() / 8; }
+  constexpr int shared_bytes() const { return round_up(planes * plane_bytes(), 128); }
+};
+
+template <OperandTile T>
+using LoadMap = PitchLinearWarpRakedThreadMap<
+    PitchLinearShape<T.global_shape().contiguous, T.global_shape().strided>,
+    T.loading_warps() * warp_size, PitchLinearShape<T.patch_width(), warp_size / T.patch_width()>,
+    T.access_elements()>;
+
+/// `Map` gives the place, as `OperandTile::at` does, of each access of the LoadMap.
+template <OperandTile T, bool Interleaved = is_interleaved(T.format.layout)>
+struct Placement {
+  using Map = LoadMap<T>;
+};
+
+/// A warp loads whole interleaved groups from one line, and each group belongs to another row.
+template <OperandTile T>
+struct Placement<T, true> {
+  static constexpr int width = T.interleave() / T.access_elements();
+  using Map = TransposePitchLinearThreadMap<LoadMap<T>, PitchLinearShape<width, warp_size / width>>;
+};
+
+template <OperandTile T>
+using StoreMap = typename Placement<T>::Map;
+
+}  // namespace sabre::multistage
