@@ -218,9 +218,9 @@ void Trial::recheck(Entrant& entrant) {
 }
 
 void Trial::save_workspace(const Entrant& entrant, const Verdict& verdict) {
-  const bool wanted =
-      options_.save_workspace == SaveWorkspace::always ||
-      (options_.save_workspace == SaveWorkspace::incorrect && verdict.outcome == Outcome::incorrect);
+  const bool wanted = options_.save_workspace == SaveWorkspace::always ||
+                      (options_.save_workspace == SaveWorkspace::incorrect &&
+                       verdict.outcome == Outcome::incorrect);
   if (!wanted) return;
   std::string prefix = entrant.contender.kernel->description().name + "_cutlass";
   if (options_.save_workspace == SaveWorkspace::incorrect) {
