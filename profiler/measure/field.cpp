@@ -4,8 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/core.h>
-
 namespace sabre {
 
 Field::Field(Trial& trial, std::vector<Entrant> entrants)
@@ -67,14 +65,14 @@ Search Field::our_result() {
 Search Field::vendor_result() {
   Search search = our_result();
   std::vector<MeasuredContender> rejected = std::exchange(search.rejected, {});
-  if (search.winner) {
-    for (const auto& [contender, measurement] : rejected) {
-      if (measurement.disposition != Disposition::incorrect) continue;
-      search.winner->measurement.algorithm +=
-          fmt::format("; faster but incorrect was {}", measurement.algorithm);
-    }
-  } else if (!rejected.empty()) {
-    search.rejected.push_back(std::move(rejected.front()));
+  if (!search.winner) {
+    if (!rejected.empty()) search.rejected.push_back(std::move(rejected.front()));
+    return search;
+  }
+  const char* separator = "; faster but incorrect: ";
+  for (const auto& [contender, measurement] : rejected) {
+    if (measurement.disposition != Disposition::incorrect) continue;
+    search.winner->measurement.algorithm += std::exchange(separator, ", ") + measurement.algorithm;
   }
   return search;
 }

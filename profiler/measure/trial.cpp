@@ -131,7 +131,7 @@ std::vector<Entrant> Trial::enter_vendor(const KernelPointer& vendor) {
             {.contender = {vendor},
              .plan = std::move(algorithm.plan),
              .rounds_twice = algorithm.rounds_twice,
-             .measurement = {.algorithm = fmt::format("{}: {}", position, algorithm.name)}});
+             .measurement = {.algorithm = fmt::format("#{} {}", position, algorithm.name)}});
       }
       ++position;
     }

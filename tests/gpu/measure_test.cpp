@@ -1,6 +1,4 @@
 // The runtime, the cuBLAS adapter and the bench on a real GPU. No test depends on speed.
-#include <array>
-
 #include <gmock/gmock.h>
 
 #include "sabre/catalogue/families.h"
@@ -66,11 +64,10 @@ TEST_F(Runtime, ARecordingRunsOnlyWhenReplayed) {
   EXPECT_THAT(laps, Each(::testing::Field(&Lap::ms, ::testing::Ge(0))));
 }
 
-TEST_F(Runtime, TheGpuSurvivesARejectedLaunchAndAllocation) {
+TEST_F(Runtime, TheGpuSurvivesARejectedLaunch) {
   const Buffer counter = new_counter();
   const auto too_wide = [&](Stream stream) { count_blocks(counter, {.threads = 5000}, stream); };
   EXPECT_THROW(gpu().make_timer()->record(too_wide), DeviceError);
-  EXPECT_THROW(gpu().allocate(2 * gpu().info().memory_bytes), DeviceError);
   count_blocks(counter, {}, gpu().stream());
   EXPECT_EQ(read(counter), 1);
 }

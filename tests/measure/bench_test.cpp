@@ -141,7 +141,7 @@ TEST_F(Benches, AContestDuelsTheVendorsFastestRightAlgorithm) {
   const Contest contest = bench().contest(std::vector{kernel({"ours", 2})}, library);
   const Measurement& ours = contest.ours.winner.value().measurement;
   const Measurement& theirs = contest.vendor.winner.value().measurement;
-  EXPECT_EQ(theirs.algorithm, "2: good; faster but incorrect was 1: sloppy");
+  EXPECT_EQ(theirs.algorithm, "#2 good; faster but incorrect: #1 sloppy");
   EXPECT_THAT(contest.vendor.rejected, IsEmpty());
   EXPECT_THAT(theirs.timing.value().samples_ms, SizeIs(20));
   EXPECT_EQ(ours.speedup.value().median, 1.5);
@@ -160,9 +160,9 @@ TEST_F(Benches, OptionsChooseAmongAVendorsAlgorithms) {
   const auto chosen = [&](const MeasureOptions& options) {
     return bench(options).measure_baseline(library).winner.value().measurement.algorithm;
   };
-  EXPECT_EQ(chosen({}), "1: b");
-  EXPECT_EQ(chosen({.algorithm_mode = AlgorithmMode::first}), "0: a");
-  EXPECT_EQ(chosen({.algorithm_mode = AlgorithmMode::matching, .algorithms = {0, 2}}), "2: c");
+  EXPECT_EQ(chosen({}), "#1 b");
+  EXPECT_EQ(chosen({.algorithm_mode = AlgorithmMode::first}), "#0 a");
+  EXPECT_EQ(chosen({.algorithm_mode = AlgorithmMode::matching, .algorithms = {0, 2}}), "#2 c");
 }
 
 TEST_F(Benches, OurWinnerIsTimedEvenIfTheVendorHasNothing) {

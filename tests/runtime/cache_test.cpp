@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "sabre/runtime/binary_store.h"
@@ -114,6 +115,17 @@ TEST_F(Cache, AReadOnlyCacheIsStillRead) {
   EXPECT_EQ(open_store().binary({.text = "y"}), "binary of y");
   EXPECT_EQ(compilations, 2);
   EXPECT_THAT(DiskCache(directory).check_writable(), Optional(HasSubstr("denied")));
+}
+
+TEST_F(Cache, AWriteThatIsCutShortLeavesNothingBehind) {
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit nearly_full{.rlim_cur = 10, .rlim_max = usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &nearly_full);
+  const std::string binary = open_store().binary({.text = "x"});
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_EQ(binary, "binary of x");
+  EXPECT_TRUE(fs::is_empty(directory));
 }
 
 TEST_F(Cache, KernelsRunWhereNoCacheCanBeMade) {

@@ -84,9 +84,11 @@ class CudaGpu final : public OpenGpu {
 
   Buffer allocate(size_t bytes) override {
     void* memory = nullptr;
-    if (bytes > 0) {
-      check(cudaMallocAsync(&memory, bytes, stream_.get()),
-            fmt::format("allocate {} bytes on the GPU", bytes));
+    const cudaError_t status =
+        bytes == 0 ? cudaSuccess : cudaMallocAsync(&memory, bytes, stream_.get());
+    if (status != cudaSuccess) {
+      cudaMemPoolTrimTo(pool_, 0);  // In trying, the pool has taken all of the GPU's memory.
+      check(status, fmt::format("allocate {} bytes on the GPU", bytes));
     }
     return {static_cast<std::byte*>(memory),
             [stream = stream_.get()](std::byte* held) { cudaFreeAsync(held, stream); }};
