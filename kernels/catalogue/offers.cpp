@@ -1,0 +1,149 @@
+#include "sabre/catalogue/offers.h"
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <utility>
+
+namespace sabre {
+namespace {
+
+using Signatures = std::vector<GemmSignature>;
+
+enum class Source : uint8_t { curated, built };
+
+PartialShape combined(const PartialShape& first, const PartialShape& second) {
+  return {first.m ? first.m : second.m, first.n ? first.n : second.n, first.k ? first.k : second.k};
+}
+
+TileRequest combined(const TileRequest& first, const TileRequest& second) {
+  return {.cta = combined(first.cta, second.cta),
+          .cluster = combined(first.cluster, second.cluster),
+          .warps = combined(first.warps, second.warps),
+          .instruction = combined(first.instruction, second.instruction),
+          .stages = first.stages ? first.stages : second.stages,
+          .alignment = first.alignment ? first.alignment : second.alignment};
+}
+
+/// The signature filters under which to look for a pattern, in turn. A name spells its layouts,
+/// kind and math mode, so a pattern reaches those that no flag has fixed.
+std::vector<SignatureFilter> readings(SignatureFilter filter, const NamePattern& pattern) {
+  if (pattern.matches_everything()) return {filter};
+  const auto says = [&](const char* word) { return pattern.text.find(word) != std::string::npos; };
+  filter.a.every_layout = filter.b.every_layout = true;
+  if (!filter.kind && says("planar_complex")) {
+    filter.kind =
+        says("planar_complex_array") ? GemmKind::planar_complex_array : GemmKind::planar_complex;
+  } else if (!filter.kind && says("array")) {
+    filter.kind = GemmKind::array;
+  }
+  if (!filter.math && says("fastaccum")) filter.math = MathMode::fast_accum;
+  if (filter.math || !says("tf32")) return {filter};
+  SignatureFilter rounding = filter;
+  rounding.math = MathMode::tf32;
+  return {filter, rounding};
+}
+
+class OfferSearch {
+ public:
+  OfferSearch(std::span<const KernelFamily* const> families, const Target& target,
+              const KernelFilter& filter, NamePattern pattern)
+      : families_(families),
+        target_(target),
+        filter_(filter),
+        pattern_(std::move(pattern)),
+        request_(combined(filter.tile, pattern_.spelt_request())) {}
+
+  /// Stops at the first step of the widening that finds anything.
+  Offers run() {
+    const bool may_widen = !pattern_.matches_everything() || request_ != TileRequest{};
+    for (const SignatureFilter& reading : readings(filter_.signature, pattern_)) {
+      const Signatures defaults = default_signatures(reading, target_);
+      if (collect(defaults, Source::curated) || !may_widen) break;
+      if (collect(defaults, Source::built)) break;
+      const Signatures usual = usual_signatures(reading);
+      if (collect(usual, Source::curated) || collect(usual, Source::built)) break;
+      if (collect_distinct(matching_signatures(reading))) break;
+    }
+    return std::move(found_);
+  }
+
+ private:
+  Offer offer_for(const GemmSignature& signature, Source source) const {
+    Offer offer{.signature = signature, .pattern = pattern_, .request = request_};
+    for (const KernelFamily* family : families_) {
+      KernelList kernels = source == Source::curated ? family->curated(signature, target_)
+                                                     : family->build(signature, target_, request_);
+      kernels = passing(std::move(kernels), filter_, pattern_);
+      if (!kernels.empty()) offer.shelves.push_back({family, std::move(kernels)});
+    }
+    return offer;
+  }
+
+  /// Adds as much of a built offer as there is room for.
+  void add_limited(Offer offer) {
+    const size_t size = offer.shelves.front().kernels.size();
+    offer.limit = std::min(size, room_);
+    found_.cut_short = size > room_;
+    room_ -= offer.limit;
+    if (offer.limit > 0) found_.offers.push_back(std::move(offer));
+  }
+
+  bool collect(const Signatures& signatures, Source source) {
+    for (const GemmSignature& signature : signatures) {
+      Offer offer = offer_for(signature, source);
+      if (offer.shelves.empty()) continue;
+      if (source == Source::curated) {
+        found_.offers.push_back(std::move(offer));
+      } else {
+        add_limited(std::move(offer));
+      }
+      if (found_.cut_short) break;
+    }
+    return !found_.offers.empty();
+  }
+
+  /// A 2.x name does not spell all of a signature. It stands for the most usual one that has it.
+  bool collect_distinct(const Signatures& signatures) {
+    std::set<std::string> names;
+    for (const GemmSignature& signature : signatures) {
+      Offer offer = offer_for(signature, Source::built);
+      if (offer.shelves.empty()) continue;
+      if (!names.insert(offer.shelves.front().kernels.front()->description().name).second) continue;
+      add_limited(std::move(offer));
+      if (found_.cut_short || pattern_.exact) break;
+    }
+    return !found_.offers.empty();
+  }
+
+  std::span<const KernelFamily* const> families_;
+  const Target& target_;
+  const KernelFilter& filter_;
+  NamePattern pattern_;
+  TileRequest request_;
+  size_t room_ = max_built_kernels;
+  Offers found_;
+};
+
+}  // namespace
+
+KernelList passing(KernelList kernels, const KernelFilter& filter, const NamePattern& pattern) {
+  std::erase_if(kernels, [&](const KernelPointer& kernel) {
+    return !pattern.matches(kernel->description().name) || !filter.allows(kernel->description());
+  });
+  return kernels;
+}
+
+Offers find_offers(std::span<const KernelFamily* const> families, const Target& target,
+                   const KernelFilter& filter, const NamePattern& pattern) {
+  // One name can be part of another (`align1`, `align16`), which would hide it if curated.
+  const bool may_be_a_name = pattern.text.find('*') == std::string::npos && !pattern.exact &&
+                             pattern.spelt_request().alignment;
+  if (may_be_a_name) {
+    Offers named = OfferSearch(families, target, filter, {pattern.text, true}).run();
+    if (!named.offers.empty()) return named;
+  }
+  return OfferSearch(families, target, filter, pattern).run();
+}
+
+}  // namespace sabre

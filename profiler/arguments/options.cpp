@@ -1,0 +1,71 @@
+#include "sabre/profiler/arguments/options.h"
+
+#include <utility>
+
+#include "sabre/profiler/arguments/values.h"
+
+namespace sabre {
+namespace {
+
+/// False if the flag is not a global option.
+bool apply_option(const GivenFlag& flag, Options& options) {
+  for (const OptionGroup& group : option_groups()) {
+    for (const Option& option : group.options) {
+      if (option.flag.name() != flag.name) continue;
+      parse_at(flag.text(), [&] { option.apply(options, flag.value); });
+      if (group.affects_rows) options.given_for_repeats.push_back(flag);
+      return true;
+    }
+  }
+  return false;
+}
+
+void check_combinations(const Options& options) {
+  if (!options.problems_file.empty() && !options.testlist_file.empty()) {
+    throw InputError("--problems and --testlist-file both list the problems; give one of them");
+  }
+  if (options.device.cpu && options.device.compute_capability) {
+    throw InputError("--compute-capability describes a GPU, but --device=cpu was given");
+  }
+  if (options.best && !options.measure.timing.enabled) {
+    throw InputError(
+        "--best ranks kernels by time, which --mode=trace and "
+        "--profiling-enabled=false do not measure");
+  }
+  if (options.best && options.search_sizes) {
+    throw InputError("--best keeps the size fixed; drop --enable-kernel-performance-search");
+  }
+  const VerificationOptions& verification = options.measure.verification;
+  if (verification.required && !verification.enabled) {
+    throw InputError("--verification-required contradicts --verification-enabled=false");
+  }
+}
+
+/// Sets what other options imply.
+void complete(Options& options) {
+  if (options.providers.empty()) options.providers = {Provider::cutlass};
+  if (options.tune_each_kernel) options.search_sizes = false;
+  if (options.mode == Mode::trace) {
+    // A tracing tool should see the kernel's own launches and no others.
+    options.measure.timing.enabled = false;
+    options.measure.data.on_host = true;
+    options.measure.verification.providers = {ReferenceProvider::host};
+  }
+  if (!options.measure.timing.enabled) options.tune_each_kernel = options.search_sizes = false;
+}
+
+}  // namespace
+
+Options take_options(std::vector<GivenFlag>& flags) {
+  Options options;
+  std::vector<GivenFlag> others;
+  for (const GivenFlag& flag : flags) {
+    if (!apply_option(flag, options)) others.push_back(flag);
+  }
+  flags = std::move(others);
+  complete(options);
+  check_combinations(options);
+  return options;
+}
+
+}  // namespace sabre

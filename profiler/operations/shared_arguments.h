@@ -1,0 +1,26 @@
+// Arguments that mean the same in every operation kind that has them.
+#pragma once
+
+#include "sabre/profiler/operations/argument_table.h"
+
+namespace sabre {
+
+using SharedArguments = ArgumentTable<Request>;
+
+/// split_k_mode and split_k_slices.
+SharedArguments split_k_arguments();
+SharedArguments raster_order_argument();
+SharedArguments swizzle_size_argument();
+SharedArguments use_pdl_argument();
+/// runtime_input_datatype_a and _b.
+SharedArguments runtime_datatype_arguments();
+/// The twenty with which every kind ends, from op_class to max_cc.
+SharedArguments tile_arguments();
+
+/// An argument that is checked and shown, and has no effect.
+SharedArguments echoed_argument(Flag flag, const char* default_value,
+                                std::string (*normalise)(std::string_view));
+
+inline std::string boolean_text(bool value) { return value ? "true" : "false"; }
+
+}  // namespace sabre

@@ -1,0 +1,120 @@
+#include "sabre/profiler/report/columns.h"
+
+#include <cstdlib>
+#include <optional>
+#include <set>
+
+#include <csv.h>
+#include <fmt/core.h>
+
+#include "sabre/profiler/arguments/text.h"
+
+namespace sabre {
+namespace {
+
+std::string figure_if(const std::optional<double>& value) { return value ? figure(*value) : ""; }
+
+/// A spreadsheet would run such text as a formula; an apostrophe in front keeps it text.
+std::string inert(const std::string& text) {
+  char* end = nullptr;
+  std::strtod(text.c_str(), &end);
+  const bool is_number = *end == '\0';
+  return text.find_first_of("=+-@") == 0 && !is_number ? "'" + text : text;
+}
+
+std::string csv_cell(const std::string& text) {
+  if (text.find_first_of(",\"") == std::string::npos) return text;
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return quoted;
+}
+
+std::string csv_line(const NamedValues& fields, std::string NamedValue::*part) {
+  std::vector<std::string> cells;
+  cells.reserve(fields.size());
+  for (const NamedValue& field : fields) cells.push_back(csv_cell(field.*part));
+  return join(cells, ",") + '\n';
+}
+
+NamedValues identity_fields(const Record& record) {
+  return {{"Problem", std::to_string(record.problem)},
+          {"Provider", record.provider},
+          {"OperationKind", record.kind},
+          {"Operation", record.kernel},
+          {"Disposition", name(record.measurement.disposition)},
+          {"Status", name(record.measurement.status)}};
+}
+
+NamedValues performance_fields(const Record& record) {
+  const bool timed = record.runtime_ms() > 0;
+  return {{"Bytes", std::to_string(record.bytes)},
+          {"Flops", std::to_string(record.flops)},
+          {"Flops/Byte", std::to_string(record.flops_per_byte())},
+          {"Runtime", figure(record.runtime_ms())},
+          {"GB/s", timed ? figure(record.gib_per_second()) : ""},
+          {"GFLOPs", timed ? figure(record.gflops()) : ""}};
+}
+
+NamedValues extra_fields(const Measurement& measurement) {
+  const std::optional<Timing>& timing = measurement.timing;
+  return {{"Noise", timing ? figure(timing->noise) : ""},
+          {"Samples", timing ? std::to_string(timing->samples_ms.size()) : ""},
+          {"Error", figure_if(measurement.error)},
+          {"Speedup", measurement.speedup ? figure(measurement.speedup->median) : ""},
+          {"Roofline", figure_if(measurement.roofline)},
+          {"ClockMHz", timing ? figure_if(timing->clock_mhz) : ""}};
+}
+
+/// A record that has only the names of its arguments.
+Record blank_record(const Operation& operation, const std::vector<size_t>& arguments) {
+  Record record;
+  for (const size_t i : arguments) record.arguments.push_back({operation.arguments[i].flag.name()});
+  return record;
+}
+
+}  // namespace
+
+std::string figure(double value) { return fmt::format("{:g}", value); }
+
+Columns::Columns(const Sweep& sweep, const ReportOptions& options)
+    : sweep_(sweep), options_(options) {
+  const Operation& operation = *sweep.operation;
+  for (size_t i = 0; i < operation.arguments.size(); ++i) {
+    if (!operation.arguments[i].added || sweep.is_given(i)) arguments_.push_back(i);
+  }
+  std::set<std::string> names;
+  for (const NamedValue& field : fields(blank_record(operation, arguments_))) {
+    if (!names.insert(field.name).second) {
+      throw InputError(fmt::format("--tags: there is already a column named {}", field.name));
+    }
+  }
+}
+
+std::vector<Tag> Columns::leading(const Record& record) const {
+  std::vector<Tag> tags = options_.tags;
+  if (sweep_.has_labels) tags.insert(tags.begin(), {"label", record.label});
+  return tags;
+}
+
+NamedValues Columns::fields(const Record& record) const {
+  NamedValues all;
+  for (const Tag& tag : leading(record)) all.push_back({inert(tag.name), inert(tag.value)});
+  const auto add = [&](const NamedValues& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  add(identity_fields(record));
+  add(record.arguments);
+  add(performance_fields(record));
+  if (options_.all_columns) add(extra_fields(record.measurement));
+  return all;
+}
+
+std::string Columns::header() const {
+  return csv_line(fields(blank_record(*sweep_.operation, arguments_)), &NamedValue::name);
+}
+
+std::string Columns::line(const Record& record) const {
+  return csv_line(fields(record), &NamedValue::text);
+}
+
+}  // namespace sabre

@@ -1,0 +1,84 @@
+#include <utility>
+
+#include <tinyxml2.h>
+
+#include "sabre/profiler/arguments/text.h"
+#include "sabre/profiler/report/block.h"
+#include "sabre/profiler/report/output_file.h"
+#include "sabre/profiler/report/writer.h"
+
+namespace sabre {
+namespace {
+
+constexpr std::string_view beginning =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"cutlass_profiler\">\n";
+constexpr std::string_view ending = "</testsuite>\n";
+
+/// Prints an element of the test suite, indented by two spaces a level.
+class CasePrinter final : public tinyxml2::XMLPrinter {
+ public:
+  CasePrinter() : XMLPrinter(nullptr, false, 1) {}
+
+ private:
+  void PrintSpace(int depth) override { Print("%*s", 2 * depth, ""); }
+};
+
+std::string case_name(const Record& record, const std::vector<Tag>& tags) {
+  std::vector<std::string> parts;
+  parts.reserve(tags.size() + 2 + record.arguments.size());
+  for (const Tag& tag : tags) parts.push_back(tag.value);
+  parts.insert(parts.end(), {record.kind, record.kernel});
+  for (const NamedValue& argument : record.arguments) parts.push_back(argument.text);
+  return join(parts, "_");
+}
+
+class JunitWriter final : public Writer {
+ public:
+  JunitWriter(std::string path, const Columns& columns, const Options& options)
+      : file_(std::move(path)), columns_(columns), verification_(options.measure.verification) {}
+
+  void write(const Record& record) override {
+    if (!file_.is_open()) {
+      file_.open(Opening::replace);
+      file_.write(beginning, ending);
+    }
+    file_.write("  " + std::string(trim(test_case(record))) + "\n", ending);
+  }
+
+ private:
+  std::string test_case(const Record& record) const {
+    const std::vector<Tag> tags = columns_.leading(record);
+    const Disposition disposition = record.measurement.disposition;
+    const bool ran =
+        disposition != Disposition::not_run && disposition != Disposition::not_supported;
+    CasePrinter printer;
+    printer.OpenElement("testcase");
+    printer.PushAttribute("name", case_name(record, tags).c_str());
+    printer.PushAttribute("status", ran ? "run" : "notrun");
+    if (record.is_bad() || disposition == Disposition::invalid_problem) {
+      printer.OpenElement(record.is_bad() ? "failure" : "error");
+      printer.PushAttribute("message", name(disposition).c_str());
+      printer.PushText(printable(record.measurement.message).c_str());
+      printer.CloseElement();
+    }
+    const std::string block = "\n" + result_block(record, tags, verification_, false) + "\n    ";
+    const bool fits_in_cdata = block.find("]]>") == std::string::npos;
+    printer.OpenElement("system-out");
+    printer.PushText(block.c_str(), fits_in_cdata);
+    printer.CloseElement();
+    printer.CloseElement();
+    return printer.CStr();
+  }
+
+  OutputFile file_;
+  const Columns& columns_;
+  const VerificationOptions& verification_;
+};
+
+}  // namespace
+
+WriterPointer make_junit_writer(std::string path, const Columns& columns, const Options& options) {
+  return std::make_unique<JunitWriter>(std::move(path), columns, options);
+}
+
+}  // namespace sabre

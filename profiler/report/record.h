@@ -1,0 +1,65 @@
+// What a run produces. Every writer reads these, and nothing else.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sabre/profiler/measure/measurement.h"
+
+namespace sabre {
+
+struct NamedValue {
+  std::string name;
+  std::string text;  ///< Empty where it does not apply.
+  bool is_number = false;
+};
+
+using NamedValues = std::vector<NamedValue>;
+
+/// A kernel and knobs that a search ranked.
+struct Candidate {
+  std::string kernel;
+  NamedValues knobs;
+  std::string algorithm;
+  double ms = 0;
+};
+
+/// One row of results.
+struct Record {
+  int64_t problem = 0;  ///< Counted from 1 for each kind.
+  std::string label;
+  std::string provider;
+  std::string kind;
+  std::string kernel;
+  NamedValues arguments;  ///< Those that have a column, in order.
+  int64_t bytes = 0;
+  int64_t flops = 0;
+  Measurement measurement;
+  std::vector<Candidate> search;  ///< In order of rank.
+
+  /// Each is 0 for a row that was not timed.
+  double runtime_ms() const;
+  double gib_per_second() const;
+  double gflops() const;
+  int64_t flops_per_byte() const;
+  /// A wrong result or a failure.
+  bool is_bad() const;
+  bool is_vendors() const { return provider != "CUTLASS" && provider != "CPU"; }
+};
+
+/// Stands for the kernel in the row of a search that died without showing which was at fault.
+constexpr const char* lost_search_name = "search";
+
+/// Where the rows were measured.
+struct Machine {
+  NamedValues hardware;
+  NamedValues versions;
+};
+
+/// As in CSV and JSON: `not_verified`.
+std::string name(Disposition disposition);
+std::string name(Status status);
+std::string name(ReferenceProvider provider);
+
+}  // namespace sabre

@@ -1,0 +1,44 @@
+// The forms in which results are written. A writer checks its file when it is made, and throws
+// InputError if it could not write it; the file is not touched before the first row.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sabre/profiler/report/columns.h"
+#include "sabre/profiler/report/record.h"
+#include "sabre/profiler/sweep/job.h"
+
+namespace sabre {
+
+class Writer {
+ public:
+  virtual ~Writer() = default;
+
+  virtual void write(const Record& record) = 0;
+  /// Called after the last row, if there was one.
+  virtual void finish() {}
+};
+
+using WriterPointer = std::unique_ptr<Writer>;
+
+WriterPointer make_csv_writer(std::string path, const Columns& columns, bool append);
+
+WriterPointer make_junit_writer(std::string path, const Columns& columns, const Options& options);
+
+/// `machine` is read at the first row.
+WriterPointer make_json_writer(const Job& job, const Machine& machine);
+
+/// Prints a block of text for each row.
+WriterPointer make_block_printer(const Columns& columns, const Options& options);
+
+/// Prints all rows as CSV at the end.
+WriterPointer make_csv_printer(const Columns& columns, const ReportOptions& options);
+
+/// Prints one short line for each row.
+WriterPointer make_table_printer(const Sweep& sweep, const Columns& columns);
+
+/// Prints the name of each kernel, once.
+WriterPointer make_name_printer();
+
+}  // namespace sabre

@@ -1,0 +1,223 @@
+#include "sabre/profiler/run/point_runner.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "sabre/core/gpu.h"
+#include "sabre/reference/workbench.h"
+
+namespace sabre {
+
+std::vector<KernelSource> sources_of(const PointPlan& plan, const Planner& planner) {
+  std::vector<KernelSource> sources = {reference_source()};
+  for (const WorkItem& item : plan.items) {
+    for (const auto& [kernel, tuning] : planner.contenders(item)) {
+      for (KernelSource& source : kernel->sources(item.problem, tuning)) {
+        const auto same = [&](const KernelSource& other) { return other.text == source.text; };
+        if (std::none_of(sources.begin(), sources.end(), same))
+          sources.push_back(std::move(source));
+      }
+    }
+  }
+  return sources;
+}
+
+Note skip_note(const SweepPoint& point, const std::string& reason) {
+  const std::string& line = point.grid.place;
+  return {reason, line.empty() ? fmt::format("problem {}", point.index + 1) : line, !line.empty()};
+}
+
+PointRunner::PointRunner(const Workshop& workshop, const Sweep& sweep, const Columns& columns,
+                         const SweepPoint& point, Position from)
+    : workshop_(workshop),
+      operation_(*sweep.operation),
+      point_(point),
+      records_(operation_, columns, point),
+      from_(std::move(from)) {}
+
+void PointRunner::run(const PointPlan& plan) {
+  plan_ = &plan;
+  for (const WorkItem& item : plan.items) {
+    if (workshop_.options.report.report_not_run && from_.is_start_of_point()) list_refused(item);
+  }
+  for (const WorkItem& item : plan.items) {
+    if (workshop_.bench == nullptr) {
+      list(item);
+    } else if (workshop_.options.best) {
+      run_best(item);
+    } else {
+      run_each(item);
+    }
+  }
+}
+
+void PointRunner::list_refused(const WorkItem& item) {
+  for (const auto& [kernel, reason] : item.refused) {
+    send(records_.make(item.problem, {kernel, item.knobs.over({})},
+                       {.disposition = Disposition::not_supported,
+                        .status = Status::not_supported,
+                        .message = reason}));
+  }
+}
+
+void PointRunner::list(const WorkItem& item) {
+  if (item.vendor) send(records_.make(item.problem, {item.vendor}));
+  for (const KernelPointer& kernel : item.kernels) {
+    send(records_.make(item.problem, {kernel, item.knobs.over({})}));
+  }
+}
+
+void PointRunner::run_each(const WorkItem& item) {
+  const Options& options = workshop_.options;
+  const Problem& problem = item.problem;
+  Bench& bench = *workshop_.bench;
+  const auto run = [&](const Contender& contender, bool is_vendor) {
+    step(item, records_.make(problem, contender), [&] {
+      if (options.mode == Mode::trace) {
+        send(records_.make(problem, contender, bench.trace(contender)));
+      } else if (is_vendor) {
+        send_search(problem, bench.measure_baseline(contender.kernel));
+      } else if (options.search_sizes) {
+        run_over_sizes(item, contender.kernel);
+      } else if (options.tune_each_kernel) {
+        send_search(problem, bench.search(workshop_.planner.contenders(item, contender.kernel)));
+      } else {
+        send(records_.make(problem, contender, bench.measure(contender)));
+      }
+    });
+  };
+  if (item.vendor) run({item.vendor}, true);
+  for (const KernelPointer& kernel : item.kernels) run({kernel, item.knobs.over({})}, false);
+}
+
+void PointRunner::run_best(const WorkItem& item) {
+  const auto is_excluded = [&](const KernelPointer& kernel) {
+    const std::vector<std::string>& names = from_.excluded;
+    return steps_ == from_.step &&
+           std::find(names.begin(), names.end(), kernel->description().name) != names.end();
+  };
+  std::vector<Contender> ours = workshop_.planner.contenders(item);
+  std::erase_if(ours, [&](const Contender& contender) { return is_excluded(contender.kernel); });
+  const KernelPointer vendor = item.vendor && !is_excluded(item.vendor) ? item.vendor : nullptr;
+  if (ours.empty() && !vendor) {
+    ++steps_;
+    return;
+  }
+  const Problem& problem = item.problem;
+  const Contender any = ours.empty() ? Contender{vendor} : ours.front();
+  step(item, records_.make_lost_search(problem, any), [&] {
+    Bench& bench = *workshop_.bench;
+    if (!vendor) return send_search(problem, bench.search(ours));
+    if (ours.empty()) return send_search(problem, bench.measure_baseline(vendor));
+    const Contest contest = bench.contest(ours, vendor);
+    send_search(problem, contest.ours);
+    send_search(problem, contest.vendor);
+  });
+}
+
+void PointRunner::run_over_sizes(const WorkItem& item, const KernelPointer& kernel) {
+  constexpr int64_t size_step = 1024;
+  constexpr int64_t largest_size = 8192;
+  Bench& bench = *workshop_.bench;
+  std::optional<Record> best;
+  WorkItem resized = item;
+  prepared_ = nullptr;
+  // Size 0 stands for the problem as it was given, which the bench already holds.
+  for (int64_t size = 0; size <= largest_size; size += size_step) {
+    try {
+      if (size > 0) {
+        resized.problem = cubic_problem(operation_, point_.values, item.problem.signature, size);
+        if (kernel->supports(resized.problem, item.knobs.over({}))) continue;
+        bench.set_problem(resized.problem);
+      }
+    } catch (const InputError&) {
+      continue;  // The given strides, or the memory, do not allow this size.
+    }
+    const Search search = bench.search(workshop_.planner.contenders(resized, kernel));
+    if (!search.winner) return send_search(resized.problem, search);
+    Record record = records_.make_winner(resized.problem, search);
+    if (!best || record.is_bad() || record.gflops() > best->gflops()) best = std::move(record);
+    if (best->is_bad()) break;
+  }
+  send(*best);
+}
+
+void PointRunner::step(const WorkItem& item, const Record& casualty,
+                       const std::function<void()>& work) {
+  const int index = steps_++;
+  if (index < from_.step || abandoned_ == &item) return;
+  Position resume{.sweep = from_.sweep, .point = from_.point, .step = index + 1};
+  workshop_.send(Checkpoint{resume, casualty});
+  try {
+    prepare(item);
+    work();
+  } catch (const InputError& error) {
+    abandoned_ = &item;
+    skip(error.what());
+  } catch (const DeviceLost& error) {
+    if (workshop_.options.best) {
+      // The search is run again without the kernel that ended it.
+      if (index == from_.step) resume.excluded = from_.excluded;
+      resume.excluded.push_back(error.culprit.kernel->description().name);
+      resume.step = index;
+    }
+    give_up({resume, records_.make(item.problem, error.culprit)}, error);
+  } catch (const DeviceError& error) {
+    give_up({resume, casualty}, error);
+  } catch (const std::bad_alloc& error) {
+    give_up({resume, casualty}, error);
+  }
+}
+
+void PointRunner::give_up(Checkpoint checkpoint, const std::exception& cause) const {
+  checkpoint.casualty.measurement.message = cause.what();
+  workshop_.send(checkpoint);
+  throw WorkerSpent{};
+}
+
+void PointRunner::prepare(const WorkItem& item) {
+  if (prepared_ == &item) return;
+  workshop_.bench->set_problem(item.problem);
+  prepared_ = &item;
+  if (workshop_.gpu == nullptr || std::exchange(compiled_, true)) return;
+  try {
+    workshop_.gpu->compile(sources_of(*plan_, workshop_.planner));
+  } catch (const DeviceError&) {
+    // The others have compiled. The kernel that did not meets the error again, in its own row.
+  }
+}
+
+void PointRunner::send(const Record& record) {
+  workshop_.send(record);
+  timed_any_ = timed_any_ || record.runtime_ms() > 0;
+  const bool unchecked = record.measurement.disposition == Disposition::not_verified;
+  if (unchecked && workshop_.options.measure.verification.required) {
+    throw std::runtime_error("no reference checked " + record.kernel +
+                             ", and --verification-required was given");
+  }
+}
+
+void PointRunner::send_search(const Problem& problem, const Search& search) {
+  std::set<std::string> reported;  // A kernel that is wrong is often so with every knob.
+  for (const auto& [contender, measurement] : search.rejected) {
+    const Record record = records_.make(problem, contender, measurement);
+    if (!reported.insert(record.kernel).second) continue;
+    if (record.is_bad()) {
+      send(record);
+    } else {
+      skip(fmt::format("{} cannot run this problem: {}", record.kernel, measurement.message));
+    }
+  }
+  if (search.winner) send(records_.make_winner(problem, search));
+}
+
+void PointRunner::skip(const std::string& reason) const {
+  workshop_.send(skip_note(point_, reason));
+}
+
+}  // namespace sabre

@@ -1,0 +1,137 @@
+#include "sabre/profiler/run/processor.h"
+
+#include <fmt/core.h>
+#include <sys/utsname.h>
+
+#include "sabre/catalogue/families.h"
+#include "sabre/cpu/cpu_device.h"
+#include "sabre/cpu/cpu_family.h"
+#include "sabre/reference/vendor/openblas.h"
+#include "sabre/reference/vendor/vendors.h"
+#include "sabre/runtime/gpus.h"
+#include "sabre/runtime/targets.h"
+
+namespace sabre {
+namespace {
+
+template <class Number>
+NamedValue number(const char* name, Number value) {
+  return {name, fmt::format("{}", value), true};
+}
+
+Machine describe(const std::string& device, const Target& target) {
+  utsname system{};
+  uname(&system);
+  return {.hardware = {{"host", system.nodename},
+                       {"system",
+                        fmt::format("{} {} {}", system.sysname, system.release, system.machine)},
+                       {"device", device},
+                       number("compute_capability", target.compute_capability),
+                       number(target.is_gpu() ? "sm_count" : "threads", target.sm_count),
+                       number("cache_bytes", target.cache_bytes)},
+          .versions = {{"cutlass_profiler", SABRE_VERSION}}};
+}
+
+/// The first thing in the options that only a GPU can do; empty if there is none.
+std::string gpu_demand(const Options& options) {
+  if (options.device.gpu) return fmt::format("--device={}", *options.device.gpu);
+  if (options.device.compute_capability) return "running kernels for a --compute-capability";
+  if (options.mode == Mode::precompile) return "--mode=precompile without --compute-capability";
+  if (options.providers.contains(Provider::cublas)) return "--providers=cublas";
+  if (options.providers.contains(Provider::cudnn)) return "--providers=cudnn";
+  for (const ReferenceProvider reference :
+       options.measure.verification.providers.value_or(std::vector<ReferenceProvider>{})) {
+    if (reference == ReferenceProvider::cublas || reference == ReferenceProvider::cudnn) {
+      return "verifying with " + name(reference);
+    }
+  }
+  return {};
+}
+
+/// A vendor's version is recorded only if it gets rows, since asking for it loads the library.
+bool times_vendor(const Options& options, Provider vendor) {
+  return options.runs_kernels() && options.providers.contains(vendor);
+}
+
+Processor open_cpu(const Options& options) {
+  if (const std::string demand = gpu_demand(options); !demand.empty()) {
+    throw InputError(fmt::format("{} needs an NVIDIA GPU, and {}", demand,
+                                 options.device.cpu ? "--device=cpu was given" : "none was found"));
+  }
+  auto cpu = std::make_unique<CpuDevice>();
+  Processor processor{.target = cpu->target(),
+                      .families = {&cpu_family()},
+                      .machine = describe(cpu->name(), cpu->target())};
+  if (times_vendor(options, Provider::blas)) {
+    processor.machine.versions.push_back({"openblas", openblas_version()});
+  }
+  if (!options.device.cpu) processor.note = "no NVIDIA GPU was found, so the CPU kernels are used";
+  processor.device = std::move(cpu);
+  return processor;
+}
+
+Processor use_gpu(const Options& options, const GpuInfo& info) {
+  Processor processor{.target = info.target,
+                      .families = gpu_families(),
+                      .machine = describe(info.name, info.target)};
+  int& capability = processor.target.compute_capability;
+  if (const std::optional<int> wanted = options.device.compute_capability) {
+    if (*wanted > capability) {
+      throw InputError(fmt::format("--compute-capability={} is above the {} of the {}", *wanted,
+                                   capability, info.name));
+    }
+    capability = *wanted;
+  }
+  auto& [hardware, versions] = processor.machine;
+  hardware.push_back(number("memory_bytes", info.memory_bytes));
+  hardware.push_back(number("max_clock_mhz", info.max_clock_mhz));
+  const auto [driver, runtime, nvrtc] = cuda_versions();
+  versions.insert(versions.end(),
+                  {{"cuda_driver", driver}, {"cuda_runtime", runtime}, {"nvrtc", nvrtc}});
+  if (!options.runs_kernels()) return processor;
+
+  std::unique_ptr<OpenGpu> gpu = open_gpu(info.index);
+  if (const std::optional<double> watts = gpu->power_limit_watts()) {
+    hardware.push_back(number("power_limit_watts", *watts));
+  }
+  if (times_vendor(options, Provider::cublas)) versions.push_back({"cublas", cublas_version()});
+  processor.device = std::move(gpu);
+  return processor;
+}
+
+Processor find_processor(const Options& options) {
+  const DeviceOptions& wanted = options.device;
+  if (wanted.cpu) return open_cpu(options);
+  if (wanted.compute_capability && !options.runs_kernels()) {
+    const Target target = made_up_target(*wanted.compute_capability);
+    return {.target = target, .families = gpu_families(), .machine = describe("", target)};
+  }
+  const std::vector<GpuInfo> gpus = list_gpus();
+  if (gpus.empty()) return open_cpu(options);
+  const auto index = static_cast<size_t>(wanted.gpu.value_or(0));
+  if (index >= gpus.size()) {
+    throw InputError(fmt::format("--device={}: the last GPU is number {}", index, gpus.size() - 1));
+  }
+  return use_gpu(options, gpus[index]);
+}
+
+}  // namespace
+
+Processor open_processor(const Options& options) {
+  try {
+    return find_processor(options);
+  } catch (const DeviceError& error) {
+    throw InputError(fmt::format("the GPU cannot be used: {}", error.what()));
+  }
+}
+
+std::string device_table() {
+  std::string table = "Device Name,SM,CUDA Device ID,Phy Device ID\n";
+  for (const GpuInfo& gpu : list_gpus()) {
+    table += fmt::format("{},{},{},{}\n", gpu.name, gpu.target.compute_capability, gpu.index,
+                         gpu.board_group);
+  }
+  return table;
+}
+
+}  // namespace sabre

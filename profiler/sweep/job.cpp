@@ -1,0 +1,115 @@
+#include "sabre/profiler/sweep/job.h"
+
+#include <algorithm>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "sabre/profiler/arguments/table_file.h"
+#include "sabre/profiler/arguments/text.h"
+#include "sabre/profiler/arguments/values.h"
+#include "sabre/profiler/operations/registry.h"
+#include "sabre/profiler/sweep/problem_file.h"
+
+namespace sabre {
+namespace {
+
+std::vector<const Flag*> all_flags() {
+  std::vector<const Flag*> flags;
+  for (const OptionGroup& group : option_groups()) {
+    for (const Option& option : group.options) flags.push_back(&option.flag);
+  }
+  for (const Operation* operation : operations()) {
+    for (const Argument& argument : operation->arguments) flags.push_back(&argument.flag);
+  }
+  return flags;
+}
+
+std::vector<const Operation*> named_kinds(const Options& options) {
+  if (options.operation.empty()) return operations();
+  return {parse_at("--operation=" + options.operation,
+                   [&] { return &find_operation(options.operation); })};
+}
+
+/// Empty if the operation does not know one of the flags. A repeated flag extends its list.
+std::optional<Grid> grid_of(const Operation& operation, const std::vector<GivenFlag>& flags) {
+  const std::vector<Argument>& arguments = operation.arguments;
+  Grid grid;
+  for (const GivenFlag& flag : flags) {
+    const auto is_it = [&](const Argument& argument) { return argument.flag.name() == flag.name; };
+    const auto found = std::find_if(arguments.begin(), arguments.end(), is_it);
+    if (found == arguments.end()) return {};
+    const auto position = static_cast<size_t>(found - arguments.begin());
+    parse_at(flag.text(), [&] { check_list(operation, position, flag.value); });
+    std::string& list = grid.lists[position];
+    for (const std::string_view item : parse_list(flag.value)) {
+      list.append(list.empty() ? "" : ",").append(item);
+    }
+  }
+  return grid;
+}
+
+std::vector<NamePattern> name_patterns(const Options& options) {
+  std::vector<NamePattern> patterns;
+  for (const std::string& text : options.kernels) patterns.push_back({text});
+  if (options.kernels_file.empty()) return patterns;
+  for (const std::string& text : read_cells(options.kernels_file)) patterns.push_back({text});
+  return patterns;
+}
+
+/// As in CUTLASS, a kernels file overrides a test list, which overrides the command line.
+void apply_precedence(Job& job, std::vector<GivenFlag>& arguments) {
+  Options& options = job.options;
+  if (options.testlist_file.empty()) return;
+  if (!options.kernels_file.empty()) {
+    job.warnings.emplace_back("--testlist-file is ignored when --kernels-file is given");
+    options.testlist_file.clear();
+  } else if (!arguments.empty() || !options.kernels.empty()) {
+    job.warnings.emplace_back("--kernels and problem arguments are ignored with --testlist-file");
+    arguments.clear();
+    options.kernels.clear();
+  }
+}
+
+void add_sweeps(Job& job, const std::vector<const Operation*>& kinds,
+                const std::vector<GivenFlag>& arguments) {
+  const Options& options = job.options;
+  const std::vector<NamePattern> patterns = name_patterns(options);
+  for (const Operation* kind : kinds) {
+    if (std::optional<Grid> grid = grid_of(*kind, arguments)) {
+      grid->patterns = patterns;
+      job.sweeps.push_back({.operation = kind, .common = std::move(*grid)});
+    }
+  }
+  if (job.sweeps.empty()) throw InputError("no one operation takes all of the flags given");
+
+  if (options.problems_file.empty() && options.testlist_file.empty()) {
+    for (Sweep& sweep : job.sweeps) sweep.grids.emplace_back();
+    return;
+  }
+  const std::vector<std::string> warnings = read_problem_file(options, job.sweeps);
+  job.warnings.insert(job.warnings.end(), warnings.begin(), warnings.end());
+}
+
+}  // namespace
+
+Job read_job(const std::vector<std::string>& words) {
+  CommandLine line = parse_command_line({words.begin() + 1, words.end()}, all_flags());
+  std::vector<std::string> quoted(words.size());
+  std::transform(words.begin(), words.end(), quoted.begin(), shell_quoted);
+  Job job{.command = join(quoted, " "), .options = take_options(line.flags)};
+  const Options& options = job.options;
+
+  // A kind that is not implemented explains its own unknown flags, so it is reported first.
+  const std::vector<const Operation*> kinds = named_kinds(options);
+  if (options.help || options.version || options.device_info) return job;
+  if (!line.unknown.empty() && !options.ignore_unknown_flags)
+    throw InputError(line.unknown.front());
+  job.warnings = line.unknown;
+
+  apply_precedence(job, line.flags);
+  add_sweeps(job, kinds, line.flags);
+  return job;
+}
+
+}  // namespace sabre

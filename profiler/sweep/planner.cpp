@@ -1,0 +1,149 @@
+#include "sabre/profiler/sweep/planner.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "sabre/profiler/sweep/no_match.h"
+#include "sabre/reference/vendor/vendors.h"
+
+namespace sabre {
+namespace {
+
+template <class T>
+void add_once(std::vector<T>& items, T item) {
+  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(std::move(item));
+}
+
+/// What CUTLASS tries for each kernel when it tunes one.
+std::vector<Tuning> tile_orders() {
+  std::vector<Tuning> tunings;
+  for (const int swizzle : {1, 2, 4, 8}) {
+    for (const RasterOrder order : {RasterOrder::along_n, RasterOrder::along_m}) {
+      tunings.push_back({.raster_order = order, .swizzle_size = swizzle});
+    }
+  }
+  return tunings;
+}
+
+void check_countable(const Cost& cost) {
+  if (std::max(cost.bytes, cost.flops) == std::numeric_limits<int64_t>::max()) {
+    throw InputError("the problem is too large for any memory: its size passes 64 bits");
+  }
+}
+
+}  // namespace
+
+Planner::Planner(const Options& options, std::vector<const KernelFamily*> families,
+                 const Target& target)
+    : options_(options), selector_(std::move(families), target) {}
+
+PointPlan Planner::plan(const Sweep& sweep, const SweepPoint& point) {
+  PointPlan plan;
+  try {
+    add_items(sweep, point, plan);
+  } catch (const InputError& error) {
+    plan.skips.emplace_back(error.what());
+  }
+  return plan;
+}
+
+void Planner::add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& plan) {
+  const Operation& operation = *sweep.operation;
+  Request request = operation.read(point.values);
+  if (request.unavailable) throw InputError(*request.unavailable);
+  request.knobs.sm_count = options_.device.sm_count;
+  KernelFilter& filter = request.filter;
+  filter.patterns = point.grid.patterns.empty() ? sweep.common.patterns : point.grid.patterns;
+  for (const std::string& text : options_.ignored_kernels) filter.ignored.push_back({text});
+
+  const std::shared_ptr<const Selection> selection = selector_.select(filter);
+  plan.matched = !selection->signatures().empty();
+  if (!plan.matched) throw InputError(explain_no_match(operation, point.values, filter, selector_));
+  plan.notes = selection->notes();
+
+  for (const GemmSignature& signature : selection->signatures()) {
+    try {
+      WorkItem item{.problem = request.make_problem(signature), .knobs = request.knobs};
+      check_countable(operation.cost(item.problem));
+      if (options_.providers.contains(Provider::cutlass)) add_kernels(*selection, item, plan);
+      add_vendor(item, plan);
+      plan.items.push_back(std::move(item));
+    } catch (const InputError& error) {
+      add_once<std::string>(plan.skips, error.what());
+    }
+  }
+}
+
+void Planner::add_kernels(const Selection& selection, WorkItem& item, PointPlan& plan) const {
+  const Tuning tuning = item.knobs.over({});
+  KernelChoice choice = options_.best ? selection.search_space(item.problem, tuning)
+                                      : selection.choose(item.problem, tuning);
+  if (choice.kernels.empty()) {
+    const auto& [kernel, reason] = choice.refused.at(0);
+    plan.skips.push_back(
+        fmt::format("{} cannot run this problem: {}", kernel->description().name, reason));
+  }
+  item.kernels = std::move(choice.kernels);
+  item.refused = std::move(choice.refused);
+}
+
+void Planner::add_vendor(WorkItem& item, PointPlan& plan) const {
+  const std::set<Provider>& providers = options_.providers;
+  // A vendor that does not apply is worth only a note while something else runs.
+  std::vector<std::string>& reasons = item.kernels.empty() ? plan.skips : plan.notes;
+  for (const auto& [provider, vendor] :
+       {std::pair{Provider::cublas, Vendor::cublas}, {Provider::blas, Vendor::blas}}) {
+    if (!providers.contains(provider)) continue;
+    VendorOffer offer = vendor_kernel(vendor, item.problem, selector_.target());
+    if (offer.kernel) {
+      item.vendor = std::move(offer.kernel);
+    } else {
+      add_once(reasons, "no vendor row: " + offer.reason);
+    }
+  }
+  if (providers == std::set{Provider::cudnn})
+    add_once<std::string>(reasons, "cuDNN runs only convolutions");
+}
+
+std::vector<Contender> Planner::contenders(const WorkItem& item,
+                                           const KernelPointer& kernel) const {
+  std::vector<Tuning> wanted;
+  if (options_.best) {
+    wanted = kernel->tunings(item.problem, selector_.target());
+  } else if (options_.tune_each_kernel || options_.search_sizes) {
+    wanted = tile_orders();
+  }
+  std::vector<Tuning> tunings;
+  for (const Tuning& tuning : wanted) {
+    const Tuning held = item.knobs.over(tuning);
+    if (!kernel->supports(item.problem, held)) add_once(tunings, held);
+  }
+  if (tunings.empty()) tunings.push_back(item.knobs.over({}));
+
+  std::vector<Contender> result;
+  result.reserve(tunings.size());
+  for (const Tuning& tuning : tunings) result.push_back({kernel, tuning});
+  return result;
+}
+
+std::vector<Contender> Planner::contenders(const WorkItem& item) const {
+  std::vector<Contender> all;
+  for (const KernelPointer& kernel : item.kernels) {
+    const std::vector<Contender> own = contenders(item, kernel);
+    all.insert(all.end(), own.begin(), own.end());
+  }
+  return all;
+}
+
+Problem cubic_problem(const Operation& operation, ArgumentValues point,
+                      const GemmSignature& signature, int64_t size) {
+  for (size_t i = 0; i < point.size(); ++i) {
+    if (operation.arguments[i].role == Role::extent) point[i] = std::to_string(size);
+  }
+  return operation.read(point).make_problem(signature);
+}
+
+}  // namespace sabre

@@ -1,0 +1,54 @@
+// From a point of a sweep to the problems and kernels that it stands for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sabre/catalogue/selection.h"
+#include "sabre/profiler/arguments/options.h"
+#include "sabre/profiler/measure/bench.h"
+#include "sabre/profiler/sweep/sweep.h"
+
+namespace sabre {
+
+/// One problem, and what is to run on it.
+struct WorkItem {
+  Problem problem;
+  Knobs knobs;
+  KernelList kernels;
+  KernelPointer vendor;  ///< Null if none was named, or none applies.
+  std::vector<RefusedKernel> refused;
+};
+
+struct PointPlan {
+  std::vector<WorkItem> items;     ///< One for each signature with a valid problem.
+  bool matched = false;            ///< Some kernel passes the filters.
+  std::vector<std::string> skips;  ///< Why all or part of the point does not run.
+  std::vector<std::string> notes;
+};
+
+class Planner {
+ public:
+  Planner(const Options& options, std::vector<const KernelFamily*> families, const Target& target);
+
+  PointPlan plan(const Sweep& sweep, const SweepPoint& point);
+
+  /// A kernel with each setting of the knobs that the options ask to compare on an item.
+  std::vector<Contender> contenders(const WorkItem& item, const KernelPointer& kernel) const;
+  /// The same for all of its kernels.
+  std::vector<Contender> contenders(const WorkItem& item) const;
+
+ private:
+  void add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& plan);
+  void add_kernels(const Selection& selection, WorkItem& item, PointPlan& plan) const;
+  void add_vendor(WorkItem& item, PointPlan& plan) const;
+
+  const Options& options_;
+  Selector selector_;
+};
+
+/// The point's problem for a signature, with every extent set to `size`. Throws InputError.
+Problem cubic_problem(const Operation& operation, ArgumentValues point,
+                      const GemmSignature& signature, int64_t size);
+
+}  // namespace sabre

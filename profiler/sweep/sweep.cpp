@@ -1,0 +1,66 @@
+#include "sabre/profiler/sweep/sweep.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sabre/profiler/sweep/axis.h"
+
+namespace sabre {
+namespace {
+
+/// Keyed by position in the argument table, which is also the order of iteration.
+using Axes = std::map<size_t, Axis>;
+
+Axes axes_of(const Sweep& sweep, const Grid& grid) {
+  Axes axes;
+  for (const Grid* source : {&grid, &sweep.common}) {
+    for (const auto& [argument, list] : source->lists) {
+      axes.try_emplace(argument, list, sweep.operation->arguments[argument].flag.syntax);
+    }
+  }
+  return axes;
+}
+
+ArgumentValues point_at(const Axes& axes, size_t arguments, int64_t position, uint64_t draw) {
+  ArgumentValues point(arguments);
+  for (const auto& [argument, axis] : axes) {
+    point[argument] = axis.at(position % axis.size(), draw * arguments + argument);
+    position /= axis.size();
+  }
+  return point;
+}
+
+}  // namespace
+
+bool Sweep::is_given(size_t argument) const {
+  const auto gives = [&](const Grid& grid) { return grid.lists.contains(argument); };
+  return gives(common) || std::any_of(grids.begin(), grids.end(), gives);
+}
+
+void Sweep::visit(int64_t first, uint64_t seed,
+                  const std::function<void(const SweepPoint&)>& visitor) const {
+  // Spreads the seeds out, so that the next seed does not give the same points shifted by one.
+  constexpr uint64_t seed_spacing = 0x9E3779B97F4A7C15;
+  int64_t start = 0;
+  for (const Grid& grid : grids) {
+    const Axes axes = axes_of(*this, grid);
+    int64_t size = 1;
+    for (const auto& [argument, axis] : axes) size = saturating_multiply(size, axis.size());
+    const int64_t end = saturating_add(start, size);
+    for (int64_t index = std::max(first, start); index < end; ++index) {
+      const uint64_t draw = seed * seed_spacing + static_cast<uint64_t>(index);
+      visitor({index, grid, point_at(axes, operation->arguments.size(), index - start, draw)});
+    }
+    start = end;
+  }
+}
+
+void check_list(const Operation& operation, size_t argument, std::string_view list) {
+  ArgumentValues point(operation.arguments.size());
+  for (std::string& value : Axis(list, operation.arguments[argument].flag.syntax).extremes()) {
+    point[argument] = std::move(value);
+    operation.read(point);
+  }
+}
+
+}  // namespace sabre
