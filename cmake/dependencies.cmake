@@ -1,5 +1,8 @@
 # Each library is taken from the system if it is there, and otherwise downloaded at a pinned version.
 include(FetchContent)
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW)
+endif()
 
 # Downloads a library, and builds it only as far as our targets need. The remaining arguments say
 # where it is, as for FetchContent_Declare.

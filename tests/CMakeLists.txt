@@ -32,3 +32,13 @@ sabre_tests(measure sabre_profiler)
 sabre_tests(profiler sabre_profiler)
 
 sabre_tests(gpu sabre_profiler)
+
+foreach(case benchmark_verifies_a_suite
+             benchmark_fails_on_a_problem_with_no_row
+             benchmark_fails_on_an_unverified_row
+             summary_gives_the_geometric_mean_and_the_worst
+             setup_installs_the_toolkit_that_the_driver_runs
+             setup_stops_when_it_cannot_get_a_toolkit)
+  add_test(NAME Scripts.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/scripts_test.sh ${case})
+  set_property(TEST Scripts.${case} PROPERTY ENVIRONMENT PROFILER=$<TARGET_FILE:cutlass_profiler>)
+endforeach()
