@@ -4,7 +4,7 @@
 #   SUITE          A name from scripts/suites, or the path of a --problems file with a label column.
 #                  By default, every suite that the profiler can run; on a CPU, those in cpu/.
 #   --each         Also prints each problem.
-#   --results=DIR  Where the CSV and JSON files go; by default build/benchmarks.
+#   --results=DIR  Gets a folder of CSV and JSON for each suite; by default build/benchmarks.
 # Other flags go to the profiler. The exit status is 1 if a problem has no row or a row is not
 # verified.
 set -euo pipefail
@@ -37,18 +37,15 @@ add_runnable_suites() {
 }
 
 run_suite() {
-  local name fresh status=0
+  local name output status=0
   name=$(basename "$1" .csv)
-  # A fresh folder, so that no file of an earlier run can stand in for a missing one.
-  mkdir -p "$results" && fresh=$(mktemp -d "$results/$name.XXXXXX") || exit 2
+  output=$results/$name/best
+  # No file of an earlier run may stand in for one that this run fails to write.
+  rm -f "$output".*.csv
   "$profiler" --problems="$1" --best --providers="cutlass,$vendor" --columns=all \
-    --output="$fresh/$name" --json-output="$fresh/$name.json" "${flags[@]}" >/dev/null || status=1
-
-  local tables=("$fresh"/*.csv) files=("$fresh"/*)
+    --output="$output" --json-output="$output.json" "${flags[@]}" >/dev/null || status=1
   suite=$name LC_ALL=C awk -v each="$each" -f "$root/scripts/lib/csv.awk" \
-    -f "$root/scripts/lib/summary.awk" - "${tables[@]}" <"$1" || status=1
-  if ((${#files[@]} > 0)); then mv "${files[@]}" "$results"; fi
-  rmdir "$fresh"
+    -f "$root/scripts/lib/summary.awk" - "$output".*.csv <"$1" || status=1
   return "$status"
 }
 
@@ -64,6 +61,8 @@ done
 
 need_profiler
 shopt -s nullglob
+# These would keep OpenBLAS from its best kernels and block sizes.
+unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 vendor=$(vendor_for "${flags[@]}")
 ((${#suites[@]} > 0)) || add_runnable_suites
 

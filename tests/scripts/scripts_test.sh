@@ -27,7 +27,7 @@ benchmark_verifies_a_suite() {
   write_suite '"first, quoted",gemm,8,8,8,f32:row,f32:row,' second,gemm,9,7,5,f64:row,f64:row,
   expect 0 '^tiny: .* ([24]) of \1 rows verified' benchmark --each tiny.csv
   grep -q '^  first, quoted .* cpu_' output
-  [[ -s results/tiny.gemm.csv && -s results/tiny.json ]]
+  [[ -s results/tiny/best.gemm.csv && -s results/tiny/best.json ]]
 }
 
 benchmark_fails_on_a_problem_with_no_row() {
