@@ -17,7 +17,8 @@ std::string_view take_until(std::string_view& text, const char* separators) {
   return taken;
 }
 
-/// The numbers of a word such as `128x256x64`, up to the first thing that is not one.
+/// The numbers of a word such as `128x256x64`, up to the first thing that is not an extent. That
+/// includes 0, by which a name says that its stages or its cluster are left open.
 std::vector<int> extents_of(std::string_view word) {
   constexpr int largest = 4096;
   std::vector<int> extents;
@@ -25,7 +26,7 @@ std::vector<int> extents_of(std::string_view word) {
     const std::string_view digits = take_until(word, "x");
     int value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    if (error != std::errc() || end != digits.end() || value < 0 || value > largest) break;
+    if (error != std::errc() || end != digits.end() || value < 1 || value > largest) break;
     extents.push_back(value);
   }
   return extents;
@@ -43,13 +44,12 @@ void read_instruction(std::string_view word, TileRequest& request) {
   if (!k.empty()) request.instruction.k = k[0];
 }
 
-/// Reads `MxN` or `KxStages` of a 2.x name, or the tile or cluster of a 3.x name.
+/// Reads the tile or the cluster of a 3.x name, or `MxN` or `KxStages` of a 2.x name.
 void read_extents(const std::vector<int>& extents, TileRequest& request) {
   constexpr int smallest_tile = 8;
-  if (std::find(extents.begin(), extents.end(), 0) != extents.end()) return;
   if (extents.size() == 3) {
-    PartialShape& shape = extents[2] == 1 ? request.cluster : request.cta;
-    shape = {extents[0], extents[1], extents[2]};
+    const bool is_cluster = std::min(extents[0], extents[1]) < smallest_tile;
+    (is_cluster ? request.cluster : request.cta) = {extents[0], extents[1], extents[2]};
   } else if (request.cta.m || extents[1] < smallest_tile) {
     request.cta.k = extents[0];
     request.stages = extents[1];
@@ -59,18 +59,18 @@ void read_extents(const std::vector<int>& extents, TileRequest& request) {
 }
 
 void read_word(std::string_view word, TileRequest& request) {
-  constexpr std::string_view align = "align";
-  const bool is_alignment = word.starts_with(align);
-  const std::vector<int> extents = extents_of(is_alignment ? word.substr(align.size()) : word);
-  if (extents.empty()) {
+  const size_t digits = std::min(word.find_first_of("0123456789"), word.size());
+  const std::string_view letters = word.substr(0, digits);
+  const std::vector<int> extents = extents_of(word.substr(digits));
+  if (letters == "align" && extents.size() == 1) {
+    request.alignment = extents[0];
+  } else if (letters == "warps" && extents.size() == 3) {
+    request.warps = {extents[0], extents[1], extents[2]};
+  } else if (!letters.empty()) {
     read_instruction(word, request);
   } else if (extents.size() > 1) {
     read_extents(extents, request);
-  } else if (extents[0] == 0) {
-    return;  // A 3.x name spells automatic stages as 0.
-  } else if (is_alignment) {
-    request.alignment = extents[0];
-  } else if (request.cluster.m) {
+  } else if (extents.size() == 1 && request.cluster.m) {
     request.stages = extents[0];
   }
 }

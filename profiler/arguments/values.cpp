@@ -90,8 +90,8 @@ size_t parse_word(std::string_view text, const std::vector<std::string_view>& wo
     names.emplace_back(spellings.front());
   }
   const std::string guess = nearest(text, names);
-  if (guess.empty()) throw InputError(fmt::format("'{}' is not {}", text, alternatives(names)));
-  throw InputError(fmt::format("'{}' is unknown; did you mean '{}'?", text, guess));
+  throw InputError(fmt::format("'{}' is not {}{}", text, alternatives(names),
+                               guess.empty() ? "" : "; did you mean '" + guess + "'?"));
 }
 
 }  // namespace sabre

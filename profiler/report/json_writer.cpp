@@ -23,7 +23,7 @@ void check_appendable(const std::string& path) {
   };
   const Json outline = Json::parse(std::ifstream(path), is_top_level, false);
   const Json expected = {{"schema_version", schema_version}, {"runs", Json::array()}};
-  if (outline != expected) {
+  if (outline.is_discarded() || outline != expected) {
     throw InputError(
         fmt::format("cannot --append to {}: it is not a result file of schema version {}", path,
                     schema_version));

@@ -54,8 +54,8 @@ void Recorder::take(const Note& note) {
     if (recent_notes_.size() == most_notes_kept) recent_notes_.clear();
     if (!recent_notes_.insert(text).second) return;
   } else {
-    ++skips_;
     if (!first_skip_) first_skip_ = note;
+    skipped_elsewhere_ = skipped_elsewhere_ || note.place != first_skip_->place;
     text = fmt::format("{}: skipped: {}", note.place, text);
   }
   if (has_results_) {
@@ -106,7 +106,7 @@ std::string Recorder::why_nothing_ran() const {
   if (!first_skip_) return "nothing matches, so nothing ran";
   const auto& [text, place, place_is_in_file] = *first_skip_;
   return (place_is_in_file ? place + ": " : "") + text +
-         (skips_ > 1 ? " (and nothing else in the sweep could run)" : "");
+         (skipped_elsewhere_ ? " (and nothing else in the sweep could run)" : "");
 }
 
 ExitStatus Recorder::finish() {

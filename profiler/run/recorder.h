@@ -47,7 +47,7 @@ class Recorder {
   std::optional<Stop> stop_;
   bool has_results_ = false;
   bool ran_ = false;
-  int64_t skips_ = 0;
+  bool skipped_elsewhere_ = false;  ///< Than at the place of the first skip.
   int64_t bad_rows_ = 0;
 };
 

@@ -94,11 +94,11 @@ std::string explain_no_match(const Operation& operation, const ArgumentValues& p
     KernelList kernels = selector.select(step.filter)->preferred();
     if (kernels.empty() && survivors.empty()) break;
     if (kernels.empty()) {
-      return fmt::format("{} {} {}{}; {}{}", subject,
-                         step.filter.ignored.empty() ? "matches" : "is left by", step.flag,
-                         earlier.empty() ? "" : " with " + join(earlier, " "),
-                         what_would_run(survivors, step.argument),
-                         target.is_gpu() ? "" : ". GPU names and tiles need a GPU");
+      const bool by_exclusion = !step.filter.ignored.empty();
+      const std::string context = earlier.empty() ? "" : " with " + join(earlier, " ");
+      const char* hint = target.is_gpu() || by_exclusion ? "" : ". GPU names and tiles need a GPU";
+      return fmt::format("{} {} {}{}; {}{}", subject, by_exclusion ? "is left by" : "matches",
+                         step.flag, context, what_would_run(survivors, step.argument), hint);
     }
     survivors = std::move(kernels);
     if (!step.flag.empty()) earlier.push_back(step.flag);

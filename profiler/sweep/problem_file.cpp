@@ -52,6 +52,13 @@ void check_unambiguous(Text cell, Syntax syntax) {
   }
 }
 
+/// A cell as a flag would spell it. Data frames write whole numbers as `128.0` in a column with gaps.
+Text as_list(Text cell, Syntax syntax) {
+  check_unambiguous(cell, syntax);
+  if (syntax == Syntax::integer && cell.ends_with(".0")) cell.remove_suffix(2);
+  return cell;
+}
+
 class ProblemFile {
  public:
   explicit ProblemFile(const Options& options)
@@ -122,8 +129,11 @@ class ProblemFile {
         read_argument(table_.header[column], cell, operation, grid);
       }
     }
-    if (row.cells.size() == 1 && table_.header.size() > 1 && !grid.label.empty()) {
-      throw InputError(fmt::format("'{}' is a label with no problem", grid.label));
+    // Either would otherwise run as a problem: a stray title, or a spreadsheet's row of sums.
+    const bool is_bare_label = row.cells.size() == 1 && !grid.label.empty();
+    if (is_bare_label || equal_ignoring_case(grid.label, "total")) {
+      throw InputError(fmt::format(
+          "the row '{}' looks like a title or a total, not a problem; remove it", grid.label));
     }
     return grid;
   }
@@ -133,9 +143,9 @@ class ProblemFile {
     const std::optional<size_t> argument = find_argument(operation, title);
     if (!argument) return pass_over(title, operation);
     parse_at(title + "=" + cell, [&] {
-      check_unambiguous(cell, operation.arguments[*argument].flag.syntax);
-      check_list(operation, *argument, cell);
-      if (!grid.lists.emplace(*argument, cell).second) throw InputError("two columns give this");
+      const Text list = as_list(cell, operation.arguments[*argument].flag.syntax);
+      check_list(operation, *argument, list);
+      if (!grid.lists.emplace(*argument, list).second) throw InputError("two columns give this");
     });
   }
 
