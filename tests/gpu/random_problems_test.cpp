@@ -105,6 +105,16 @@ class Watchdog {
 
 class FamilyTest : public GpuTest {
  protected:
+  void SetUp() override {
+    GpuTest::SetUp();
+    if (IsSkipped()) return;
+    try {
+      gpu().synchronize();
+    } catch (const DeviceError&) {
+      GTEST_SKIP() << "an earlier test has left the GPU unusable";
+    }
+  }
+
   /// Stops at a fault that leaves the GPU unusable.
   static void expect_right(const std::vector<Trial>& trials) {
     std::vector<KernelSource> sources = {reference_source()};
