@@ -38,8 +38,6 @@ std::vector<Instruction> double_instructions(bool complex) {
 Tilings narrow_tilings(int k) {
   return {.curated = {{{256, 128, k}, 3}, {{128, 128, k}, 5}, {{64, 64, 2 * k}, 4}},
           .others = {{{128, 256, k}, 3},
-                     {{256, 128, 2 * k}, 3},
-                     {{128, 128, 2 * k}, 3},
                      {{128, 64, k}, 6},
                      {{64, 128, k}, 6},
                      {{64, 64, k}, 6},

@@ -60,9 +60,13 @@ int loader_registers(const OperandTile& operand) {
 
 int main_loop_registers(const Config& config) {
   constexpr int for_addresses = 52;
-  const bool converts = config.instruction.via != NumericType::none || config.instruction.gaussian;
-  return sum_registers(config) + fragment_registers(config) * (converts ? 5 : 4) / 2 +
-         loader_registers(config.a()) + loader_registers(config.b()) + for_addresses;
+  const int current = fragment_registers(config);
+  // Of a large step, the compiler fetches only a part ahead.
+  const int next = std::min(current, std::max(16, 64 - current));
+  const bool widens = bits(config.instruction.via) > bits(config.signature.a.element);
+  const int derived = widens || config.instruction.gaussian ? current / 2 : 0;
+  return sum_registers(config) + current + next + derived + loader_registers(config.a()) +
+         loader_registers(config.b()) + for_addresses;
 }
 
 /// While one band is stored, the sums of the others wait in registers, widened if they were f16.

@@ -12,7 +12,7 @@ Shape usual_warps(Config config);
 
 int least_compute_capability(const Instruction& instruction, const GemmSignature& signature);
 
-/// Whether it compiles without spilling, and fits the target.
+/// Whether the templates take it, and it fits the registers and the shared memory of the target.
 bool can_build(const Config& config, const Target& target);
 
 /// The blocks for which the registers and the shared memory of one multiprocessor have room.
