@@ -84,7 +84,7 @@ class MmaFamily final : public Family {
     switch (type) {
       case s4:
       case u4:
-        return native_or_widened({{{16, 8, 64}}, {{16, 8, 32}}, {{8, 8, 32}}}, {{16, 8, 32}, s8},
+        return native_or_widened({{{16, 8, 64}}, {{8, 8, 32}}}, {{16, 8, 32}, s8},
                                  has_native_form(type, target));
       case fe4m3:
       case fe5m2:

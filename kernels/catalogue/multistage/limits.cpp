@@ -84,8 +84,13 @@ int registers(const Config& config) {
 
 /// Each of a multiprocessor's four schedulers has 512 registers a lane for its warps.
 int blocks_with_registers(const Config& config) {
-  const int each = round_up(registers(config), 8);
-  return each > most_registers ? 0 : 4 * (512 / each) / config.warps.count();
+  constexpr int margin = 24;  // Losing a block costs less than a spill.
+  const int needed = registers(config);
+  const auto blocks = [&](int each) {
+    return 4 * (512 / round_up(each, 8)) / config.warps.count();
+  };
+  if (needed > most_registers || blocks(needed) == 0) return 0;
+  return std::max(1, blocks(std::min(most_registers, needed + margin)));
 }
 
 bool is_in_range(const Config& config) {
