@@ -12,7 +12,8 @@ function(sabre_tests folder)
   target_link_libraries(${folder}_tests PRIVATE GTest::gmock_main rapidcheck ${ARGN})
   target_compile_options(${folder}_tests PRIVATE -O0)
   sabre_warnings(${folder}_tests)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
 sabre_tests(core sabre_core)
@@ -29,7 +30,10 @@ sabre_tests(reference sabre_reference sabre_cpu sabre_runtime)
 
 sabre_tests(measure sabre_profiler)
 
-sabre_tests(profiler sabre_profiler)
+sabre_tests(profiler sabre_profiler nlohmann_json::nlohmann_json tinyxml2::tinyxml2)
+add_dependencies(profiler_tests cutlass_profiler)
+target_compile_definitions(profiler_tests PRIVATE
+  PROFILER_PATH="$<TARGET_FILE:cutlass_profiler>" SOURCE_PATH="${PROJECT_SOURCE_DIR}")
 
 sabre_tests(gpu sabre_profiler)
 

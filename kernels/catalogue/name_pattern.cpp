@@ -47,8 +47,10 @@ void read_instruction(std::string_view word, TileRequest& request) {
 /// Reads the tile or the cluster of a 3.x name, or `MxN` or `KxStages` of a 2.x name.
 void read_extents(const std::vector<int>& extents, TileRequest& request) {
   constexpr int smallest_tile = 8;
+  constexpr int largest_cluster = 16;
   if (extents.size() == 3) {
-    const bool is_cluster = std::min(extents[0], extents[1]) < smallest_tile;
+    const int64_t volume = int64_t{extents[0]} * extents[1] * extents[2];
+    const bool is_cluster = request.cta.m || volume <= largest_cluster;
     (is_cluster ? request.cluster : request.cta) = {extents[0], extents[1], extents[2]};
   } else if (request.cta.m || extents[1] < smallest_tile) {
     request.cta.k = extents[0];

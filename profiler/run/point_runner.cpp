@@ -160,10 +160,11 @@ void PointRunner::step(const WorkItem& item, const Record& casualty,
     abandoned_ = &item;
     skip(error.what());
   } catch (const DeviceLost& error) {
-    if (workshop_.options.best) {
-      // The search is run again without the kernel that ended it.
+    const std::string& culprit = error.culprit.kernel->description().name;
+    if (culprit != casualty.kernel) {
+      // A search, or a duel with the vendor, is run again without the kernel that ended it.
       if (index == from_.step) resume.excluded = from_.excluded;
-      resume.excluded.push_back(error.culprit.kernel->description().name);
+      resume.excluded.push_back(culprit);
       resume.step = index;
     }
     give_up({resume, records_.make(item.problem, error.culprit)}, error);

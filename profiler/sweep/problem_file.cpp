@@ -52,7 +52,8 @@ void check_unambiguous(Text cell, Syntax syntax) {
   }
 }
 
-/// A cell as a flag would spell it. Data frames write whole numbers as `128.0` in a column with gaps.
+/// A cell as a flag would spell it. Data frames write whole numbers as `128.0` in a column with
+/// gaps.
 Text as_list(Text cell, Syntax syntax) {
   check_unambiguous(cell, syntax);
   if (syntax == Syntax::integer && cell.ends_with(".0")) cell.remove_suffix(2);

@@ -1,0 +1,47 @@
+// Runs the profiler as a user would, in a folder of its own and with no GPU in sight.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+namespace sabre::support {
+
+using Lines = std::vector<std::string>;
+
+struct Ran {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+class ProgramTest : public testing::Test {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  /// `arguments` goes through a shell.
+  static Ran run(const std::string& arguments);
+  /// Calls `main` in a child process.
+  static Ran run_forked(const std::function<int()>& main);
+  /// Expects exit status 2, nothing on stdout, and one line on stderr that holds `cause`.
+  static void expect_refused(const std::string& arguments, const std::string& cause);
+
+ private:
+  std::string folder_;
+  std::string previous_folder_;
+};
+
+std::string read_file(const std::string& path);
+void write_file(const std::string& path, const std::string& text);
+bool exists(const std::string& path);
+
+Lines lines_of(const std::string& text);
+/// The program's name, then the words between spaces.
+Lines command(const std::string& arguments);
+/// The cells under a title in a CSV file.
+Lines column(const std::string& path, const std::string& title);
+
+}  // namespace sabre::support
