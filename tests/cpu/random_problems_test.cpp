@@ -4,6 +4,7 @@
 
 #include "sabre/cpu/cpu_device.h"
 #include "sabre/cpu/cpu_family.h"
+#include "sabre/reference/vendor/openblas.h"
 
 namespace sabre::support {
 namespace {
@@ -25,6 +26,21 @@ TEST(RandomProblems, EachHasACpuKernelThatPasses) {
     Verifier verifier(workbench, problem, {}, i);
     const Verdict verdict = verifier.check(*kernel->prepare(problem, tuning, device));
     EXPECT_TRUE(is_right(verdict, problem)) << verdict.message;
+  }
+}
+
+TEST(RandomProblems, OpenBlasPassesThoseThatItTakes) {
+  if (openblas_version().empty()) GTEST_SKIP() << "this build has no OpenBLAS";
+  CpuDevice device;
+  Workbench workbench(device);
+  ProblemGenerator generator(2020, {.extent = 48, .products = 200'000});
+  for (int taken = 0; taken < 200;) {
+    const GemmProblem problem = generator.problem(generator.signature(), false);
+    const KernelPointer kernel = openblas_kernel(problem.signature);
+    if (!kernel) continue;
+    Verifier verifier(workbench, problem, {}, ++taken);
+    const Verdict verdict = verifier.check(*kernel->prepare(problem, {}, device));
+    EXPECT_TRUE(is_right(verdict, problem)) << describe(problem) << ": " << verdict.message;
   }
 }
 
