@@ -25,13 +25,14 @@ double multiplications_per_cycle(const Config& config) {
 
 /// Of a multiprocessor that has `blocks` blocks, each with one stage to multiply.
 double stage_cycles(const Config& config, int blocks) {
-  const Shape part = config.warp_tile();
-  // Loading fragments is overhead, and a lone warp leaves its scheduler idle now and then.
-  const double loads_per_product = (1.0 / part.m + 1.0 / part.n) / config.real_sums();
-  const double warps_per_scheduler = blocks * config.warps.count() / 4.0;
-  const double busy = std::min(1.0, warps_per_scheduler * 0.85);
+  // Loads of fragments and of tiles take turns from the multiplications, and a lone warp leaves its
+  // scheduler idle now and then.
+  const auto loads_per_product = [](Shape shape) { return 1.0 / shape.m + 1.0 / shape.n; };
+  const double overhead =
+      4 * (loads_per_product(config.warp_tile()) + loads_per_product(config.tile));
+  const double busy = std::min(1.0, 0.9 * blocks * config.warps.count() / 4);
   const double multiplying =
-      config.tile.count() / multiplications_per_cycle(config) * (1 + 6 * loads_per_product) / busy;
+      config.tile.count() / multiplications_per_cycle(config) * (1 + overhead) / busy;
   const double loading = config.stage_bytes() / cache_bytes_per_cycle;
   return std::max(blocks * std::max(multiplying, loading), latency_cycles / (config.stages - 1));
 }

@@ -84,7 +84,7 @@ KernelList Family::search_space(const GemmProblem& problem, const Target& target
   std::vector<Config> configs = ranked(problem, target);
   if (configs.empty()) return {};
   configs.resize(std::min(configs.size(), most));
-  const double limit = 1.3 * least_cycles(configs.front(), problem, target);
+  const double limit = 1.2 * least_cycles(configs.front(), problem, target);
   std::erase_if(configs, [&](const Config& c) { return least_cycles(c, problem, target) > limit; });
   return make_kernels(configs, target);
 }

@@ -47,7 +47,7 @@ class GemmKernel final : public Kernel {
 
   std::vector<KernelSource> sources(const GemmProblem& problem,
                                     const Tuning& tuning) const override {
-    std::vector<KernelSource> all = {kernel_source(config_, resident_blocks_)};
+    std::vector<KernelSource> all = {source(problem, tuning)};
     if (needs_reduction(config_, problem, tuning)) {
       all.push_back(Reduction::source(config_.signature, config_.tile));
     }
@@ -57,11 +57,16 @@ class GemmKernel final : public Kernel {
   std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
                                 Device& device) const override {
     Gpu& gpu = dynamic_cast<Gpu&>(device);
-    const GpuFunction function = gpu.load(kernel_source(config_, resident_blocks_), entry_name);
+    const GpuFunction function = gpu.load(source(problem, tuning), entry_name);
     return make_plan(config_, function, problem, tuning, gpu);
   }
 
  private:
+  KernelSource source(const GemmProblem& problem, const Tuning& tuning) const {
+    const bool split = depth_slices(config_, problem, tuning).count().value() > 1;
+    return kernel_source(config_, resident_blocks_, split);
+  }
+
   Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const override {
     const int slices = depth_slices(config_, problem, tuning).count().value();
     const int64_t jobs = saturating_multiply(count_tiles(problem, config_.tile), slices);

@@ -7,18 +7,17 @@
 
 namespace sabre::multistage {
 
-/// Transposes each 2 by 2 block whose rows are in `upper` and `lower` and whose entries have
-/// `Bits`.
+/// Transposes each 2 by 2 block whose entries have `Bits`, and whose rows are in the two words.
 template <int Bits>
-__forceinline__ void transpose_pairs(uint32_t& upper, uint32_t& lower) {
-  const uint32_t old = upper;
+__forceinline__ void transpose_pairs(uint32_t& top, uint32_t& bottom) {
+  const uint32_t old = top;
   if constexpr (Bits == 8) {
-    upper = __byte_perm(old, lower, 0x6240);
-    lower = __byte_perm(old, lower, 0x7351);
+    top = __byte_perm(old, bottom, 0x6240);
+    bottom = __byte_perm(old, bottom, 0x7351);
   } else {
     constexpr uint32_t even = 0x0F0F0F0FU;
-    upper = (old & even) | (lower << 4 & ~even);
-    lower = (old >> 4 & even) | (lower & ~even);
+    top = (old & even) | (bottom << 4 & ~even);
+    bottom = (old >> 4 & even) | (bottom & ~even);
   }
 }
 

@@ -3,9 +3,10 @@
 #include <cstdint>
 
 #include "sabre/device/mma/conversions.cuh"
-#include "sabre/device/mma/instructions.cuh"
+#include "sabre/device/mma/load_matrices.cuh"
 #include "sabre/device/mma/swizzled_tile.h"
 #include "sabre/device/multistage/config.h"
+#include "sabre/device/multistage/opaque.cuh"
 
 namespace sabre::multistage {
 
@@ -45,8 +46,9 @@ class FragmentReader {
     if constexpr (Tile::has_matrices) {
       constexpr int plane_bytes = T.plane_bytes();
 #pragma unroll
-      for (int plane = 0; plane < T.planes; ++plane) {
-        load_by_matrix(fragment.parts[plane], tile + plane * plane_bytes, step * step_depth);
+      for (Part& plane : fragment.parts) {
+        load_by_matrix(plane, tile, step * step_depth);
+        tile += plane_bytes;
       }
     } else {
       load_by_element(fragment, tile, step * step_depth);

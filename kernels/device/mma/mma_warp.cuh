@@ -9,7 +9,8 @@
 
 namespace sabre::multistage {
 
-template <Config C, class Opcode>
+/// `Mma::issue(d, a, b)` is one instruction, d += a * b, on arrays of registers.
+template <Config C, class Mma>
 class MmaWarp {
   static constexpr GemmSignature S = C.signature;
   using ReaderA = FragmentReader<C, Side::a>;
@@ -105,13 +106,13 @@ class MmaWarp {
                                         const Register (&b)[depth]) {
     if constexpr (promoted) {
       Block product = {};
-      mma<Opcode>(product, a, b);
+      Mma::issue(product, a, b);
 #pragma unroll
       for (int i = 0; i < block_registers; ++i) {
         sums[i] = __float_as_uint(__uint_as_float(sums[i]) + __uint_as_float(product[i]));
       }
     } else {
-      mma<Opcode>(sums, a, b);
+      Mma::issue(sums, a, b);
     }
   }
 

@@ -3,33 +3,28 @@
 
 #include <cstdint>
 
-#include "sabre/device/multistage/thread_map.h"
 #include "sabre/device/numbers.cuh"
+#include "sabre/device/shared_address.cuh"
 
 namespace sabre::multistage {
-
-/// The same place, with its origin hidden from the compiler by a shuffle with the lane itself.
-/// Otherwise each `place + constant` becomes an OR, which needs a register where the sum needs an
-/// immediate, and the main loop then recomputes them all from the thread's index.
-__forceinline__ PitchLinearCoord opaque(PitchLinearCoord place) {
-  return {__shfl_xor_sync(~0U, place.contiguous, 0), __shfl_xor_sync(~0U, place.strided, 0)};
-}
-
-__forceinline__ uint32_t shared_window_address(const void* pointer) {
-  return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
-}
 
 /// If `wanted`, starts a copy of 4, 8 or 16 aligned bytes, of which only the first `valid` are read
 /// and the rest become zeros. Only the widest copy can bypass the L1.
 template <int Bytes>
 __forceinline__ void start_copy(char* to, uint64_t from, bool wanted, int valid = Bytes) {
-  static constexpr char level[] = {'c', Bytes == 16 ? 'g' : 'a', 0};
-  asm volatile(
-      "{ .reg .pred wanted; setp.ne.b32 wanted, %4, 0;"
-      "  @wanted cp.async.%5.shared.global.L2::128B [%0], [%1], %2, %3; }"
-      :
-      : "r"(shared_window_address(to)), "l"(from), "n"(Bytes), "r"(valid), "r"(int{wanted}),
-        "C"(level));
+  if constexpr (Bytes == 16) {
+    asm volatile(
+        "{ .reg .pred wanted; setp.ne.b32 wanted, %3, 0;"
+        "  @wanted cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2; }"
+        :
+        : "r"(shared_address(to)), "l"(from), "r"(valid), "r"(wanted ? 1 : 0));
+  } else {
+    asm volatile(
+        "{ .reg .pred wanted; setp.ne.b32 wanted, %3, 0;"
+        "  @wanted cp.async.ca.shared.global.L2::128B [%0], [%1], %4, %2; }"
+        :
+        : "r"(shared_address(to)), "l"(from), "r"(valid), "r"(wanted ? 1 : 0), "n"(Bytes));
+  }
 }
 
 /// Makes one group of the copies that this thread has started since the last call.
@@ -41,6 +36,15 @@ __forceinline__ void wait_for_copies() {
   asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
 }
 
+/// The word at `address` if it is `wanted`, and otherwise 0.
+__forceinline__ uint32_t load_word(uint64_t address, bool wanted) {
+  uint32_t word = 0;
+  asm volatile("{ .reg .pred wanted; setp.ne.b32 wanted, %2, 0; @wanted ld.global.b32 %0, [%1]; }"
+               : "+r"(word)
+               : "l"(address), "r"(wanted ? 1 : 0));
+  return word;
+}
+
 /// `Words` words' worth of elements that may start at any nibble, so its addresses count nibbles.
 /// It loads the aligned words that hold them, and shifts them into place when they are needed.
 template <int Words>
@@ -48,11 +52,11 @@ class ShiftedRun {
  public:
   /// Reads no word that has none of the first `valid_bits`.
   __forceinline__ void load(uint64_t address, int valid_bits) {
-    const auto* first = reinterpret_cast<const uint32_t*>(address / 8 * 4);
     shift_ = static_cast<int>(address % 8) * 4;
     const int end = valid_bits > 0 ? shift_ + valid_bits : 0;
 #pragma unroll
-    for (int i = 0; i <= Words; ++i) words_[i] = 32 * i < end ? __ldca(first + i) : 0;
+    for (int i = 0; i <= Words; ++i)
+      words_[i] = load_word(address / 8 * 4 + sizeof(uint32_t) * i, 32 * i < end);
   }
 
   /// The same for a whole run that is aligned to 16 bytes.
@@ -62,7 +66,7 @@ class ShiftedRun {
         "{ .reg .pred wanted; setp.ne.b32 wanted, %5, 0;"
         "  @wanted ld.global.L2::128B.v4.b32 {%0, %1, %2, %3}, [%4]; }"
         : "=r"(words_[0]), "=r"(words_[1]), "=r"(words_[2]), "=r"(words_[3])
-        : "l"(address), "r"(int{wanted}));
+        : "l"(address), "r"(wanted ? 1 : 0));
   }
 
   /// What was loaded, with zeros after the first `valid_bits`.

@@ -18,8 +18,8 @@ class StagedBand {
   static constexpr Band band = C.band();
 
  public:
-  __forceinline__ StagedBand(char* shared, int first_line)
-      : sums_(reinterpret_cast<Sum<S>*>(shared)), first_line_(first_line) {}
+  __forceinline__ StagedBand(void* shared, int first_line)
+      : sums_(static_cast<Sum<S>*>(shared)), first_line_(first_line) {}
 
   /// Takes the sums of the warp at `origin`, if they lie in this band.
   template <class Warp>
@@ -65,7 +65,8 @@ class StagedBand {
   int first_line_;
 };
 
-template <Config C, class Warp>
+/// `Split` says whether there are several slices. Leaving out the other case shortens the compile.
+template <Config C, class Warp, bool Split>
 __forceinline__ void gemm(const Params& params) {
   constexpr GemmSignature S = C.signature;
   extern __shared__ __align__(128) char shared[];
@@ -83,7 +84,6 @@ __forceinline__ void gemm(const Params& params) {
   wait_for_previous_launch();
   multiply_slice<C>(warp, params, origin, params.slices[slice], thread, shared);
 
-  const bool split = params.partials.parts > 1;
   const int lines = lines_are_columns(S) ? min(C.tile.n, params.output.n - origin.column)
                                          : min(C.tile.m, params.output.m - origin.row);
   constexpr int band_lines = C.band().lines;
@@ -93,13 +93,13 @@ __forceinline__ void gemm(const Params& params) {
     __syncthreads();
     band.fill(warp, warp_origin);
     __syncthreads();
-    if (split) {
+    if constexpr (Split) {
       band.store_partial(part_address<S>(params.partials, tile, slice), thread);
     } else {
       band.store(params.output, origin, thread);
     }
   }
-  if (split) {
+  if constexpr (Split) {
     finish_part<S, C.tile.m, C.tile.n>(params.output, origin, params.partials, tile, slice, thread,
                                        C.threads(), [] { __syncthreads(); });
   }

@@ -4,6 +4,7 @@
 
 #include "sabre/device/matrix_ref.h"
 #include "sabre/device/multistage/copies.cuh"
+#include "sabre/device/multistage/opaque.cuh"
 #include "sabre/device/multistage/operand_tile.h"
 
 namespace sabre::multistage {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sabre/device/multistage/gemm.cuh"
+#include "sabre/device/multistage/opaque.cuh"
 #include "sabre/device/simt/skewed_tile.h"
 
 namespace sabre::multistage {
@@ -111,8 +112,8 @@ class SimtWarp {
     } else if constexpr (is_complex(type)) {
       const bool a_imag = i % 2 == 1;
       const bool b_imag = j % 2 == 1;
-      const bool negate =
-          (a_imag && b_imag) ^ (a_imag && S.a.conjugate) ^ (b_imag && S.b.conjugate);
+      const bool conjugates = (a_imag && S.a.conjugate) != (b_imag && S.b.conjugate);
+      const bool negate = conjugates != (a_imag && b_imag);
       Value& total = sums_[shares_sums ? j / 2 : j][b_imag ? i ^ 1 : i];
       total = fma(negate ? -a[i] : a[i], b[j], total);
     } else {
