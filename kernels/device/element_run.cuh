@@ -30,6 +30,18 @@ class ElementRun {
     return run;
   }
 
+  /// Two elements that were loaded one by one.
+  static __forceinline__ ElementRun joined(ElementRun<T, 1> first, ElementRun<T, 1> second) {
+    static_assert(Length == 2 && bits(T) >= 8);
+    ElementRun run;
+    if constexpr (narrow) {
+      run.words_[0] = first.word() | second.word() << bits(T);
+    } else {
+      run.words_ = {first[0], second[0]};
+    }
+    return run;
+  }
+
   /// Rounds values of the epilogue's type.
   template <class Value>
   static __forceinline__ ElementRun from(const Vector<Value, Length>& values) {
@@ -56,7 +68,7 @@ class ElementRun {
     }
   }
 
-  /// The bits of a run that fills one register.
+  /// The bits of a run that fits in one register.
   uint32_t word() const { return words_[0]; }
 
   __forceinline__ void store(void* base, int64_t index) const {

@@ -107,7 +107,8 @@ __forceinline__ Window window_of(const Output<S>& output, TileOrigin origin, int
 
 /// Stores the part of a Rows by Columns tile that is inside D and among its first `columns`,
 /// whatever D's alignment. `Depth` is how many parts are loaded at once: 1 if there is only one.
-template <GemmSignature S, int Rows, int Columns, int Depth = 1, class Parts>
+/// `Runs` is how many runs a thread handles at once; more than it has only cost time.
+template <GemmSignature S, int Rows, int Columns, int Depth = 1, int Runs = 4, class Parts>
 __forceinline__ void store_tile(const OutputParams& params, TileOrigin origin, const Parts& parts,
                                 StoreTeam team, int columns = Columns) {
   constexpr int tile_length = lines_are_columns(S) ? Rows : Columns;
@@ -117,12 +118,17 @@ __forceinline__ void store_tile(const OutputParams& params, TileOrigin origin, c
   const Output<S> output(params, origin.batch);
   const detail::Window window = detail::window_of(output, origin, Rows, columns);
   if (length > 1 && (window.length % length != 0 || !output.template allows_runs<length>())) {
-    detail::store_runs<S, tile_length, 1, 4, 1>(output, window, parts, team);
+    detail::store_runs<S, tile_length, 1, Runs, 1>(output, window, parts, team);
   } else if (Depth > 1 && parts.count > 2 * Depth) {
     detail::store_runs<S, tile_length, length, 1, 4 * Depth>(output, window, parts, team);
   } else {
-    detail::store_runs<S, tile_length, length, 4, Depth>(output, window, parts, team);
+    detail::store_runs<S, tile_length, length, Runs, Depth>(output, window, parts, team);
   }
+}
+
+/// The `Runs` for `threads` threads, of all teams, that store a tile of `bytes` bytes of sums.
+constexpr int runs_at_once(int bytes, int threads) {
+  return smaller(4, ceil_div(bytes / 16, threads));
 }
 
 /// Brings the part of C that a tile will need into the L2. Only for a problem that reads C.

@@ -1,4 +1,6 @@
-#include <map>
+#include <algorithm>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -11,27 +13,21 @@ namespace {
 
 int between(int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high)); }
 
-/// Walks the schedule as the kernel does, and checks that each tile's parts, in order, cover k.
+/// Walks the schedule as the kernel does.
 void assert_covers_every_step_once(const WorkSchedule& schedule) {
-  std::vector<std::map<int, WorkUnit>> parts(schedule.tiles);
+  std::vector<int> visits(static_cast<size_t>(schedule.tiles) * schedule.steps);
+  std::set<std::pair<int, int>> parts;
   for (int worker = 0; worker < schedule.workers; ++worker) {
+    RC_ASSERT(schedule.unit(worker, 0).steps > 0);
     for (int round = 0; schedule.unit(worker, round).steps > 0; ++round) {
-      const WorkUnit unit = schedule.unit(worker, round);
-      RC_ASSERT((unit.part < 0) == (schedule.whole_unit(worker, round).steps > 0));
-      RC_ASSERT(parts.at(unit.tile).emplace(unit.part, unit).second);
+      const auto [tile, first_step, steps, part, stride] = schedule.unit(worker, round);
+      RC_ASSERT((part < 0) == (schedule.whole_unit(worker, round).steps > 0));
+      RC_ASSERT(part < schedule.parts() && parts.emplace(tile, part).second);
+      for (int i = 0; i < steps; ++i) ++visits.at(tile * schedule.steps + first_step + i * stride);
     }
   }
-  for (int tile = 0; tile < schedule.tiles; ++tile) {
-    int next_step = 0;
-    int next_part = tile < schedule.whole_tiles ? -1 : 0;
-    for (const auto& [part, unit] : parts.at(tile)) {
-      RC_ASSERT(part == next_part && unit.first_step == next_step);
-      ++next_part;
-      next_step += unit.steps;
-    }
-    RC_ASSERT(next_step == schedule.steps);
-    RC_ASSERT(next_part == (tile < schedule.whole_tiles ? 0 : schedule.parts()));
-  }
+  RC_ASSERT(std::count(visits.begin(), visits.end(), 1) == std::ssize(visits));
+  RC_ASSERT(std::ssize(parts) == schedule.whole_tiles + schedule.split_tiles() * schedule.parts());
 }
 
 RC_GTEST_PROP(WgmmaSchedule, EveryKindCoversEveryStepOnce, ()) {

@@ -76,11 +76,12 @@ Refusal Repacker::check_limits(const GemmProblem& problem) {
   return {};
 }
 
-Repacker::Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> wanted, bool aligned)
+Repacker::Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> wanted,
+                   bool in_place)
     : gpu_(gpu), kind_(problem.signature.kind), inputs_{{{problem.a()}, {problem.b()}}} {
   for (size_t i = 0; i < inputs_.size(); ++i) {
     Input& input = inputs_.at(i);
-    if (aligned && input.original.format.layout == wanted.at(i)) continue;
+    if (in_place && input.original.format.layout == wanted.at(i)) continue;
     input.copy = aligned_copy(input.original, wanted.at(i), kind_);
     input.workspace_offset = workspace_bytes_;
     workspace_bytes_ += round_up<size_t>(input.copy->bytes(), 256);
@@ -91,7 +92,6 @@ Repacker::Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> w
 bool Repacker::is_readable(const Input& input, const void* data) const {
   if (!input.copy) return true;
   const Matrix& matrix = input.original;
-  // The pointers of a table are on the device, where their alignment cannot be seen.
   return matrix.format.layout == input.copy->format.layout && !is_pointer_array(kind_) &&
          matrix.strides_divide_by(full_alignment(matrix.format.element)) &&
          reinterpret_cast<uintptr_t>(data) % repack::chunk_bytes == 0;

@@ -25,8 +25,9 @@ class Repacker {
   /// Why an operand of this problem could not be copied.
   static Refusal check_limits(const GemmProblem& problem);
 
-  /// `wanted` has the layouts for A and B. Unless `aligned`, pointers and strides may be anything.
-  Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> wanted, bool aligned);
+  /// `wanted` has the layouts for A and B. If `in_place`, those that have them need no copy;
+  /// otherwise pointers and strides may be anything.
+  Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> wanted, bool in_place);
 
   size_t workspace_bytes() const { return workspace_bytes_; }
 

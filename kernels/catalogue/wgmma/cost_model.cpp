@@ -9,12 +9,14 @@
 namespace sabre::wgmma {
 namespace {
 
-// An H100 under load. Rates are in bytes a cycle.
+// An H100 under load. Times are in cycles, and rates in bytes a cycle.
 constexpr double cycles_per_microsecond = 1700;
 constexpr double memory_rate = 1750;
-constexpr double l2_rate = 4200;
-constexpr double sm_load_rate = 56;
+constexpr double l2_rate = 7500;
+constexpr double sm_load_rate = 64;
 constexpr double shared_rate = 128;
+constexpr double load_latency = 2000;
+constexpr double launch_cycles = 4500;  // From one kernel's end to the next one's first product.
 
 /// Costs that overlap, though never perfectly.
 double overlapped(double a, double b) { return std::pow(std::pow(a, 4) + std::pow(b, 4), 0.25); }
@@ -24,21 +26,44 @@ double product_cycles(const Config& config) {
   const double columns = config.tile.n;
   const double operand_bytes = (instruction_rows + columns) * instruction_depth_bytes;
   const double each = std::max(columns / 2, operand_bytes / shared_rate);
-  const int per_block = a_tile(config).line_bytes() * a_tile(config).lines() /
-                        (instruction_rows * instruction_depth_bytes);
+  const int per_plane = a_tile(config).bytes() / (instruction_rows * instruction_depth_bytes);
   const double unhidden_promotion = promotes(config) && team_size(config) == 1 ? 1.6 : 1;
   // Fewer bytes from shared memory draw less power, and the clock rises.
   const double power = 1 + 0.15 * operand_bytes / shared_rate / each;
-  return each * per_block * planes(config) * planes(config) * unhidden_promotion * power;
+  return each * per_plane * planes(config) * planes(config) * unhidden_promotion * power;
 }
 
-/// What one tile's stores add to its main loop.
-double store_cycles(const Config& config, bool last) {
-  const double elements = config.tile.m * config.tile.n * planes(config);
-  const double whole = 300 + elements * (packs(config) ? 0.04 : 0.12);
-  if (last) return whole;
-  if (config.teamwork == Teamwork::pingpong) return 0;
-  return defers_stores(config) ? whole / 4 : whole;
+/// One step of the main loop, with `blocks` blocks at work on `sms` multiprocessors.
+double step_cycles(const Config& config, GemmCoord size, int blocks, int sms) {
+  const auto fetched = [&](const OperandTile& tile, int64_t extent) {
+    const double inside = std::min(1.0, static_cast<double>(extent) / tile.extent);
+    return planes(config) * tile.bytes() * inside / tile.sharers;
+  };
+  const double from_l2 = fetched(a_tile(config), size.m) + fetched(b_tile(config), size.n);
+  const double on_sm = std::max(product_cycles(config), stage_bytes(config) / sm_load_rate);
+  return overlapped(std::max(ceil_div(blocks, sms) * on_sm, load_latency / config.stages),
+                    from_l2 * blocks / l2_rate);
+}
+
+double store_cycles(const Config& config) {
+  const double packed = config.reads_c ? 0.15 : 0.05;
+  return 600 + config.tile.m * config.tile.n * planes(config) * (packs(config) ? packed : 0.4);
+}
+
+/// The part of a tile's stores that the next main loop, of `loop_cycles`, does not hide.
+double exposed_store_cycles(const Config& config, double loop_cycles) {
+  const double whole = store_cycles(config);
+  if (config.teamwork == Teamwork::pingpong) return std::max(0.0, whole - loop_cycles) / 2;
+  return defers_stores(config) ? std::max(whole / 5, whole - loop_cycles) : whole;
+}
+
+/// Bringing the parts of split tiles together.
+double exchange_cycles(const Config& config, const WorkSchedule& schedule) {
+  if (config.cluster.k > 1) return 1500;
+  if (schedule.split_tiles() == 0) return 0;
+  const Shape tile = cluster_tile(config);
+  const double parts = static_cast<double>(schedule.split_tiles()) * schedule.parts();
+  return 1500 + parts * tile.m * tile.n * sum_bytes(config.signature) / memory_rate;
 }
 
 }  // namespace
@@ -49,40 +74,29 @@ std::optional<double> estimate_microseconds(const Design& design, const GemmProb
   const Config& config = job.config;
   const TileGrid grid = tile_grid(job.problem, config);
   const Shape cluster = config.cluster;
-  const auto [m, n, k] = job.problem.size();
+  const GemmCoord size = job.problem.size();
   const bool idle_peers =
-      (cluster.m > 1 && m <= config.tile.m) || (cluster.n > 1 && n <= config.tile.n);
+      (cluster.m > 1 && size.m <= config.tile.m) || (cluster.n > 1 && size.n <= config.tile.n);
   if (idle_peers || cluster.k > grid.steps || grid.count() >> 24 != 0) return {};
 
   // A cluster must fit in one group of multiprocessors, and the groups differ in size.
-  const int sms = cluster.count() <= 2 ? target.sm_count : target.sm_count * 15 / 16;
+  const int sms = cluster.count() <= 2 ? target.sm_count : target.sm_count * 11 / 12;
   const int sharing_blocks = cluster.m * cluster.n;
   const int workers = std::max(1, sms * blocks_per_sm(config) / sharing_blocks);
   const WorkSchedule schedule = make_schedule(job, grid, workers);
+  if (schedule.workers > workers) return {};
   if (design.tiling.stream_k && schedule.split_tiles() == 0) return {};
 
-  const int blocks = schedule.workers * sharing_blocks;
-  const double crowding = ceil_div(blocks, sms);
-  const double steps = cluster.k > 1 ? ceil_div(grid.steps, cluster.k) : busiest_steps(schedule);
-  const double rounds = ceil_div(schedule.tiles, schedule.workers);
-
-  const auto loaded = [&](const OperandTile& tile, int64_t extent) {
-    return planes(config) * tile.bytes() * std::min(1.0, 1.0 * extent / tile.extent);
-  };
-  const double a_bytes = loaded(a_tile(config), m);
-  const double b_bytes = loaded(b_tile(config), n);
-  const double on_sm = std::max(product_cycles(config), (a_bytes + b_bytes) / sm_load_rate);
-  const double from_l2 = (a_bytes / cluster.n + b_bytes / cluster.m) * blocks / l2_rate;
-  const double loop =
-      steps * overlapped(crowding * on_sm, from_l2) + (rounds - 1) * store_cycles(config, false);
-
+  const double step = step_cycles(config, size, schedule.workers * sharing_blocks, sms);
+  const int later_rounds = ceil_div(schedule.tiles, schedule.workers) - 1;
+  const double loops = busiest_steps(schedule) * step +
+                       later_rounds * exposed_store_cycles(config, grid.steps * step);
   const auto [a, b, c, d] = problem.matrices();
   const auto moved = static_cast<double>(a.bytes() + b.bytes() + d.bytes());
-  const double cluster_cycles = (sharing_blocks > 1 ? 300 : 0) + (cluster.k > 1 ? 1200 : 0);
-  const double fixed =
-      3000 + cluster_cycles + (schedule.split_tiles() > 0 && cluster.k == 1 ? 3000 : 0);
-  return (fixed + overlapped(loop, moved / memory_rate) + store_cycles(config, true)) /
-         cycles_per_microsecond;
+  const double start = launch_cycles + (sharing_blocks > 1 ? 500 : 0);
+  const double end = exchange_cycles(config, schedule) +
+                     store_cycles(config) / (config.whole_tiles ? 1 : 2 * cluster.k);
+  return (start + overlapped(loops, moved / memory_rate) + end) / cycles_per_microsecond;
 }
 
 }  // namespace sabre::wgmma

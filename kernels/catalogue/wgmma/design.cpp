@@ -112,7 +112,7 @@ Tiling transposed(Tiling tiling) {
   return tiling;
 }
 
-bool Design::may_repack() const { return !is_aligned() || as_read(signature) != signature; }
+bool Design::may_repack() const { return !is_mappable() || as_read(signature) != signature; }
 
 bool serves(const GemmSignature& signature) {
   const NumericType input = signature.a.element;

@@ -29,7 +29,11 @@ struct Design {
   bool transposes = false;
   Config config;  ///< In the kernel's axes, with the layouts that it reads after any repacking.
 
-  bool is_aligned() const { return alignment == full_alignment(signature.a.element); }
+  /// Whether a tensor map can describe A and B where they lie. Matrices that a pointer table names
+  /// have no common base, and TMA touches the base of a map even for a box that is outside it.
+  bool is_mappable() const {
+    return alignment == full_alignment(signature.a.element) && !is_pointer_array(signature.kind);
+  }
   bool may_repack() const;
 };
 

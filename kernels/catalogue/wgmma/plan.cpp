@@ -49,7 +49,7 @@ class GemmPlan final : public Plan {
         gpu_(gpu),
         function_(gpu.load(main_source(job), entry_name)),
         repacker_(gpu, job.problem, {job.config.signature.a.layout, job.config.signature.b.layout},
-                  job.design.is_aligned()) {
+                  job.design.is_mappable()) {
     const Config& config = job.config;
     const int sharing_blocks = config.cluster.m * config.cluster.n;
     shape_ = {.threads = threads(config),
@@ -63,9 +63,11 @@ class GemmPlan final : public Plan {
     const int concurrent = std::max(1, blocks / config.cluster.count());
     params_.order = tile_order(job.problem.size(), cluster_tile(config), concurrent, job.tuning);
     params_.partials = make_partials(job, params_.schedule);
-    // An operand that is read once should not push out of the L2 the one that is read again.
-    if (grid.n == 1 && grid.m > 1) params_.a.policy = CachePolicy::read_once;
-    if (grid.m == 1 && grid.n > 1) params_.b.policy = CachePolicy::read_once;
+    // What will not be found in the L2 again should not push out of it what will.
+    if (grid.n == 1 && grid.m > 1) params_.a.policy = CachePolicy::evict_first;
+    if (grid.m == 1 && grid.n > 1) params_.b.policy = CachePolicy::evict_first;
+    if (job.problem.d().bytes() > gpu.target().cache_bytes)
+      params_.d_policy = CachePolicy::evict_first;
     shape_.grid[0] = params_.schedule.workers * sharing_blocks;
     if (job.needs_reduction() && params_.partials.tiles > 0) {
       reduction_.emplace(gpu, config.signature, config.tile);
@@ -100,19 +102,20 @@ class GemmPlan final : public Plan {
 
  private:
   void map_input(const PlacedMatrix& placed, OperandTile tile, TensorMap& map, Input& input) const {
-    const MappedMatrix mapped = map_matrix(gpu_, placed, placed.matrix.line_length(),
-                                           {tile.swizzle_bytes(), tile.box_lines()},
-                                           job_.config.signature.math == MathMode::tf32);
-    map = mapped.map;
-    input.matrix = placed.ref;
-    input.map_base = mapped.base;
+    map = map_matrix(gpu_, placed, placed.matrix.line_length(),
+                     {tile.swizzle_bytes(), tile.box_lines()},
+                     job_.config.signature.math == MathMode::tf32)
+              .map;
+    input.batch_bytes = placed.ref.batch_stride * tile.element_bytes;
+    input.imag_bytes = placed.ref.imag_stride * tile.element_bytes;
   }
 
   void map_output(Params& params) const {
     const Matrix d = job_.problem.d();
     const int unit = full_alignment(d.format.element);
     const int64_t length = d.line_length() / unit * unit;
-    if (params.output.d.ld % unit != 0 || length == 0) return;
+    const bool in_table = is_pointer_array(job_.problem.signature.kind);
+    if (in_table || params.output.d.ld % unit != 0 || length == 0) return;
     const MappedMatrix mapped = map_matrix(gpu_, {d, params.output.d}, length,
                                            {chunk_line_bytes(job_.config), chunk_lines});
     params.d_map = mapped.map;

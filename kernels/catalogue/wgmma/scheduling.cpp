@@ -6,8 +6,8 @@ namespace sabre::wgmma {
 namespace {
 
 // The costs of splitting, in main-loop steps. Both grow with the tile, as a step does.
-constexpr int write_steps = 2;   // Writing one part.
-constexpr int reduce_steps = 5;  // Waiting for the other parts and adding them.
+constexpr int write_steps = 3;      // Writing one part.
+constexpr int exchange_steps = 10;  // Writing the last parts and adding them all.
 constexpr int shortest_part = 4;
 
 /// Gives the workers that have no slice as much of each tile as lets them finish with the rest.
@@ -62,7 +62,7 @@ WorkSchedule stream_schedule(int tiles, int steps, int workers) {
                       .slices = FastDivisor(slices)};
   add_helpers(stream);
   if (stream.whole_tiles == 0) stream.workers = stream.helpers + late_tiles * slices;
-  return busiest_steps(stream) < busiest_steps(whole) ? stream : whole;
+  return busiest_steps(stream) + exchange_steps < busiest_steps(whole) ? stream : whole;
 }
 
 double busiest_steps(const WorkSchedule& schedule) {
@@ -70,7 +70,7 @@ double busiest_steps(const WorkSchedule& schedule) {
   const double whole_rounds = ceil_div(schedule.whole_tiles, schedule.workers);
   const double late_rounds = ceil_div(schedule.split_tiles() * slices, schedule.workers);
   const int slice_steps = ceil_div(schedule.steps - schedule.helper_steps, slices);
-  return whole_rounds * schedule.steps + late_rounds * (slice_steps + write_steps + reduce_steps);
+  return whole_rounds * schedule.steps + late_rounds * slice_steps;
 }
 
 }  // namespace sabre::wgmma

@@ -34,7 +34,7 @@ WorkSchedule split_schedule(int tiles, int steps, int slices, int workers);
 /// adding up their parts costs.
 WorkSchedule stream_schedule(int tiles, int steps, int workers);
 
-/// About how many steps the busiest worker takes, with the exchange of parts counted as steps.
+/// The steps that the busiest worker takes.
 double busiest_steps(const WorkSchedule& schedule);
 
 }  // namespace sabre::wgmma

@@ -31,14 +31,14 @@ const std::vector<TilingGroup>& tiling_groups() {
       {cooperative, 128, {16, 32, 64, 96, 128}, sharing},
       {cooperative, 128, {144, 160, 176, 192, 208, 224, 240, 256}, pairs},
       {cooperative, 192, {96, 128, 192}, pairs},
-      {cooperative, 256, {64, 128, 144, 160, 192}, pairs},
+      {cooperative, 256, {64, 128, 144, 160, 176, 192}, pairs},
       {cooperative, 128, {64, 128, 192, 256}, pairs, true},
       {cooperative, 128, {16, 32, 64, 128, 256}, splitting},
-      {pingpong, 64, {64, 128, 192, 208, 256}, pairs},
-      {pingpong, 128, {64, 128, 160, 192}, pairs},
+      {pingpong, 64, {32, 64, 128, 192, 208, 256}, pairs},
+      {pingpong, 128, {64, 128, 160, 176, 192}, pairs},
       {single, 64, {8, 16, 32, 64, 96, 128, 192, 256}, sharing},
       {single, 64, {8, 16, 32, 64, 128}, splitting},
-      {single, 64, {16, 64}, {{1, 1, 1}}, true},
+      {single, 64, {8, 16, 32, 64, 128}, pairs, true},
   };
   return groups;
 }
@@ -48,18 +48,24 @@ std::vector<Design> all_designs(const GemmProblem& problem) {
   const GemmSignature& signature = problem.signature;
   const int alignment = input_alignment(problem);
   std::vector<Design> designs;
-  const auto add = [&](const Tiling& tiling, bool transposes) {
-    const auto design = make_design(signature, transposes ? transposed(tiling) : tiling, alignment);
-    // Where the other way round has more merit, another entry gives that kernel.
-    if (design && design->transposes == transposes) designs.push_back(*design);
+  const auto add = [&](const Tiling& tiling) {
+    for (const bool transposes : {false, true}) {
+      const auto design =
+          make_design(signature, transposes ? transposed(tiling) : tiling, alignment);
+      // Where the other way round has more merit, another entry gives that kernel.
+      if (design && design->transposes == transposes) designs.push_back(*design);
+    }
   };
   for (const TilingGroup& group : tiling_groups()) {
     for (int columns : group.columns) {
       for (Shape cluster : group.clusters) {
-        const Tiling tiling{
+        Tiling tiling{
             {group.rows, columns, usual_depth(signature)}, cluster, group.teamwork, group.stream_k};
-        add(tiling, false);
-        add(tiling, true);
+        add(tiling);
+        // Where the loads are all that there is to do, longer lines come faster from memory.
+        if (group.teamwork != single) continue;
+        tiling.tile.k *= columns <= 16 && cluster.k == 1 ? 4 : 2;
+        add(tiling);
       }
     }
   }
@@ -80,12 +86,13 @@ std::vector<Design> likely_designs(const GemmProblem& problem, const Target& tar
 
   // The model cannot tell close variants apart, so one tile may not take all the places.
   constexpr int most_variants = 3;
-  std::map<std::tuple<Teamwork, int, int, bool>, int> variants;
+  std::map<std::tuple<Teamwork, int, int, int, bool>, int> variants;
   std::vector<Design> designs;
   for (const auto& [time, design] : ranked) {
     if (std::ssize(designs) == count) break;
     const Config& config = design.config;
-    const std::tuple key{config.teamwork, config.tile.m, config.tile.n, design.tiling.stream_k};
+    const std::tuple key{config.teamwork, config.tile.m, config.tile.n, config.tile.k,
+                         design.tiling.stream_k};
     if (++variants[key] <= most_variants) designs.push_back(design);
   }
   return designs;

@@ -3,26 +3,14 @@
 #include "sabre/device/wgmma/params.h"
 
 namespace sabre::wgmma {
-namespace {
-
-// The matrices of a pointer table may be anywhere, so their map spans the address space.
-constexpr uint64_t lowest_address = 4096;
-constexpr uint64_t address_range = uint64_t{1} << 52;
-
-}  // namespace
 
 MappedMatrix map_matrix(Gpu& gpu, const PlacedMatrix& placed, int64_t length, Box box,
                         bool round_to_tf32) {
   const auto& [matrix, ref] = placed;
   const int element_bytes = bits(matrix.format.element) / 8;
-  uint64_t base = lowest_address;
-  uint64_t last_offset = address_range;
-  if (ref.table_batches == 0) {
-    base = reinterpret_cast<uintptr_t>(ref.data) >> fine_shift << fine_shift;
-    const Plane last = ref.plane(static_cast<int>(matrix.batches) - 1, matrix.planes - 1);
-    last_offset = byte_offset(last, element_bytes, base);
-  }
-  const MatrixCoordinates last = matrix_coordinates(last_offset);
+  const uint64_t base = reinterpret_cast<uintptr_t>(ref.data) >> fine_shift << fine_shift;
+  const Plane last_plane = ref.plane(static_cast<int>(matrix.batches) - 1, matrix.planes - 1);
+  const MatrixCoordinates last = matrix_coordinates(byte_offset(last_plane, element_bytes, base));
   const uint64_t fine_extent =
       last.coarse == 0 ? last.fine + 1 : uint64_t{1} << (coarse_shift - fine_shift);
   const int64_t line_stride = matrix.lines() > 1 ? matrix.ld : length;
@@ -39,7 +27,8 @@ MappedMatrix map_matrix(Gpu& gpu, const PlacedMatrix& placed, int64_t length, Bo
       .box = {static_cast<uint32_t>(box.line_bytes / element_bytes),
               static_cast<uint32_t>(box.lines), 1, 1},
       .swizzle_bytes = box.line_bytes,
-      .l2_promotion_bytes = 256};
+      // Fetching ahead pays when the rest of a line is soon needed, and else delays the first box.
+      .l2_promotion_bytes = length * element_bytes <= 1024 ? 256 : 128};
   return {gpu.encode(shape), base};
 }
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "sabre/device/output.cuh"
-#include "sabre/device/wgmma/barriers.cuh"
 #include "sabre/device/wgmma/config.h"
 
 namespace sabre::wgmma {
@@ -94,32 +93,6 @@ struct Accumulator {
       write<0, C.tile.n>(block, start, pitch, thread);
     }
   }
-};
-
-/// A consumer thread's place in its block.
-template <Config C>
-struct Consumer {
-  static constexpr int team_threads = team_size(C) * warpgroup_threads;
-  static constexpr bool alone = team_size(C) == 1;
-  static constexpr int rows = row_blocks(C) * instruction_rows;
-
-  int warpgroup;
-  int thread;  ///< Within the warpgroup.
-
-  int first_row() const { return alone ? 0 : warpgroup * rows; }
-  int team_thread() const { return alone ? thread : warpgroup * warpgroup_threads + thread; }
-
-  /// The same place, as a value that the compiler cannot know early. It would otherwise work out
-  /// an epilogue's addresses ahead of the main loop, where there are no registers to hold them.
-  __forceinline__ Consumer afresh() const {
-    Consumer copy = *this;
-    asm volatile("" : "+r"(copy.thread));
-    return copy;
-  }
-
-  __forceinline__ void sync_warpgroup() const { sync_threads(1 + warpgroup, warpgroup_threads); }
-  /// With the other warpgroups that work on the same tile.
-  __forceinline__ void sync_team() const { sync_threads(alone ? 1 + warpgroup : 4, team_threads); }
 };
 
 }  // namespace sabre::wgmma

@@ -76,7 +76,7 @@ __forceinline__ void sync_cluster_relaxed() {
   asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
-/// A barrier for `threads` threads of the block. Number 0 belongs to `__syncthreads`.
+/// A barrier for `threads` threads of the block.
 __forceinline__ void sync_threads(int number, int threads) {
   asm volatile("bar.sync %0, %1;" ::"r"(number), "r"(threads) : "memory");
 }

@@ -6,6 +6,7 @@
 
 #include "sabre/device/store_tile.cuh"
 #include "sabre/device/wgmma/accumulator.cuh"
+#include "sabre/device/wgmma/consumer.cuh"
 #include "sabre/device/wgmma/tma.cuh"
 
 namespace sabre::wgmma {
@@ -33,7 +34,7 @@ class ChunkStore {
   static constexpr int line_bytes = chunk_line_bytes(C);
   static constexpr int line_length = line_bytes / element_bytes;
   static constexpr int chunk_bytes = chunk_lines * line_bytes;
-  static constexpr int chunk_columns = by_column ? chunk_lines : line_length;
+  static constexpr int chunk_columns = wgmma::chunk_columns(C);
   static constexpr int chunks_across = ceil_div(C.tile.n, chunk_columns);
   static constexpr int parts = planes(C);
 
@@ -43,33 +44,71 @@ class ChunkStore {
   __forceinline__ ChunkStore(const Params& params, char* staging, Consumer<C> consumer)
       : params_(params), staging_(staging), consumer_(consumer) {}
 
-  /// Stores one chunk of the tile at `origin`. `pair(block, part, i)` gives values 2i and 2i + 1 of
-  /// a fragment, rounded.
+  /// A tile that is no whole number of chunks wide ends with one that overlaps its neighbour,
+  /// since the box of a tensor map has one size.
+  static constexpr int first_column(unsigned chunk) {
+    return smaller<int>(chunk % chunks_across * chunk_columns, C.tile.n - chunk_columns);
+  }
+  static constexpr int part_of(unsigned chunk) { return chunk / chunks_across % parts; }
+  static constexpr int block_of(unsigned chunk) { return chunk / chunks_across / parts; }
+
+  /// Where a warpgroup's rows of a tile go. Working that out takes several hundred cycles, so it is
+  /// done ahead of the stores.
+  struct Destination {
+    int row;
+    int column;
+    int rows_left;  ///< In D, from there on.
+    int columns_left;
+    int mapped_length;        ///< How much of a line TMA can store.
+    uint64_t offsets[parts];  ///< Of each plane, in bytes from the base of the tensor map.
+  };
+
+  __forceinline__ Destination destination(TileOrigin origin) const {
+    Destination to{origin.row + consumer_.first_row(), origin.column};
+    to.rows_left = pinned(params_.output.m - to.row);
+    to.columns_left = pinned(params_.output.n - to.column);
+    bool aligned = true;
+#pragma unroll
+    for (int part = 0; part < parts; ++part) {
+      const Plane plane = params_.output.d.plane(origin.batch, part);
+      to.offsets[part] = byte_offset(plane, element_bytes, params_.d_map_base);
+      aligned &= to.offsets[part] % 16 == 0;
+    }
+    to.mapped_length = pinned(aligned ? params_.d_mapped_length : 0);
+    return to;
+  }
+
+  /// Stores one chunk. `pair(block, part, first, i)` gives values 2 * (first + i) and the next of a
+  /// fragment, rounded; i counts from the start of the chunk.
   template <class Pairs>
-  __forceinline__ void store(TileOrigin origin, int chunk, Pairs pair) {
-    const int row = origin.row + consumer_.first_row() + block_of(chunk) * instruction_rows;
-    const int column = origin.column + first_column(chunk);
-    if (row >= params_.output.m || column >= params_.output.n) return;
+  __forceinline__ void store(const Destination& to, unsigned chunk, Pairs pair) {
+    const int row = block_of(chunk) * instruction_rows;
+    const int column = first_column(chunk);
+    const int rows = to.rows_left - row;
+    const int columns = to.columns_left - column;
+    if (rows <= 0 || columns <= 0) return;
 
     char* buffer = staging_ + buffer_ * chunk_bytes;
     buffer_ ^= 1;
     for_constants<chunks>([&](auto known) {
-      if (chunk == known) write_chunk<known.value>(buffer, pair);
+      if (chunk == known.value) write_chunk<known.value>(buffer, pair);
     });
     publish_to_tma();
     // One barrier serves twice: this buffer is written, and the other may be written next.
     if (consumer_.thread == 0) wait_for_store_reads();
     consumer_.sync_warpgroup();
 
-    const Plane plane = params_.output.d.plane(origin.batch, part_of(chunk));
-    const uint64_t offset = byte_offset(plane, element_bytes, params_.d_map_base);
-    const BoxOrigin to{by_column ? row : column, by_column ? column : row,
-                       matrix_coordinates(offset)};
-    const int end = min(to.position + line_length, by_column ? params_.output.m : params_.output.n);
-    if (offset % 16 != 0 || end > params_.d_mapped_length) {
-      copy_chunk(buffer, plane, to.line, to.position, end - to.position);
+    const uint64_t offset = part_of(chunk) == 0 ? to.offsets[0] : to.offsets[parts - 1];
+    const int line = by_column ? to.column + column : to.row + row;
+    const int position = by_column ? to.row + row : to.column + column;
+    const int length = min(line_length, by_column ? rows : columns);
+    if (position + length > to.mapped_length) {
+      const int64_t first = line * params_.output.d.ld + position;
+      copy_chunk(buffer, params_.d_map_base + offset + first * element_bytes,
+                 by_column ? columns : rows, length);
     } else if (consumer_.thread == 0) {
-      store_box(params_.d_map, to, shared_address(buffer));
+      store_box(params_.d_map, {position, line, matrix_coordinates(offset)}, shared_address(buffer),
+                params_.d_policy);
     }
   }
 
@@ -79,18 +118,10 @@ class ChunkStore {
   }
 
  private:
-  /// A tile that is no whole number of chunks wide ends with one that overlaps its neighbour,
-  /// since the box of a tensor map has one size.
-  static constexpr int first_column(int chunk) {
-    return smaller(chunk % chunks_across * chunk_columns, C.tile.n - chunk_columns);
-  }
-  static constexpr int part_of(int chunk) { return chunk / chunks_across % parts; }
-  static constexpr int block_of(int chunk) { return chunk / chunks_across / parts; }
-
   template <int Chunk, class Pairs>
   __forceinline__ void write_chunk(char* buffer, Pairs pair) const {
     const auto own = [&](int i) {
-      return pair(block_of(Chunk), part_of(Chunk), first_column(Chunk) / 4 + i);
+      return pair(block_of(Chunk), part_of(Chunk), first_column(Chunk) / 4, i);
     };
     const int lane = consumer_.thread % 32;
     const int warp_row = consumer_.thread / 32 * 16;
@@ -112,22 +143,28 @@ class ChunkStore {
     }
   }
 
-  /// Stores what TMA cannot: a warp takes a line at a time.
-  __forceinline__ void copy_chunk(const char* buffer, Plane plane, int first_line,
-                                  int first_position, int length) const {
+  /// Stores what TMA cannot, at `address`: each warp takes 16 lines, one at a time.
+  __forceinline__ void copy_chunk(const char* buffer, uint64_t address, int lines,
+                                  int length) const {
     using Element = ElementRun<S.d.element, 1>;
-    constexpr int warps = warpgroup_threads / 32;
-    const int64_t ld = params_.output.d.ld;
-    const int lines = (by_column ? params_.output.n : params_.output.m) - first_line;
-    const int lane = consumer_.thread % 32;
-    int line = consumer_.thread / 32;
-    int64_t start = plane.offset + (first_line + line) * ld + first_position + lane;
-#pragma unroll 4
-    for (int i = 0; i < chunk_lines / warps; ++i, line += warps, start += warps * ld) {
+    constexpr int at_once = 8;  // The swizzle repeats after so many lines.
+    const int thread = consumer_.afresh().thread;
+    const int lane = thread % 32;
+    const int first = thread / 32 * 16;
+    const int64_t pitch = params_.output.d.ld * element_bytes;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): TMA needs the address as a number.
+    char* to = reinterpret_cast<char*>(address) + first * pitch + lane * element_bytes;
+    __builtin_assume(__isGlobal(to));
+#pragma unroll 1
+    for (int line = first; line < min(lines, first + 16); line += at_once) {
+      const char* from = buffer + line * line_bytes;
 #pragma unroll
-      for (int skip = 0; skip < line_length; skip += 32) {
-        const Element element = Element::load(buffer + place(line, lane + skip), 0);
-        if (line < lines && lane + skip < length) element.store(plane.base, start + skip);
+      for (int i = 0; i < at_once; ++i, to += pitch) {
+#pragma unroll
+        for (int skip = 0; skip < line_length; skip += 32) {
+          const Element element = Element::load(from + place(i, lane + skip), 0);
+          if (line + i < lines && lane + skip < length) element.store(to, skip);
+        }
       }
     }
   }

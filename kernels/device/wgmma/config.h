@@ -70,18 +70,21 @@ constexpr OperandTile b_tile(const Config& config) {
 
 // Epilogues
 
-/// Whether results can be rounded in registers and stored by TMA, which they are unless C is read.
+/// Whether results can be rounded in registers and stored by TMA.
 constexpr bool can_pack(const Config& config) {
   return config.cluster.k == 1 && config.tile.n >= 64 && config.tile.n % 16 == 0 &&
          (!lines_are_columns(config.signature) || bits(config.signature.d.element) == 16);
 }
 
-constexpr bool packs(const Config& config) { return can_pack(config) && !config.reads_c; }
-
 /// Rounded results leave in chunks of this many lines, each of this many bytes.
 constexpr int chunk_lines = 64;
 constexpr int chunk_line_bytes(const Config& config) {
   return smaller(128, 8 * bits(config.signature.d.element));
+}
+
+constexpr int chunk_columns(const Config& config) {
+  const int line_length = 8 * chunk_line_bytes(config) / bits(config.signature.d.element);
+  return lines_are_columns(config.signature) ? chunk_lines : line_length;
 }
 
 /// Unrounded sums leave in pieces of 64 rows by this many columns.
@@ -150,10 +153,21 @@ constexpr int data_register_limit(const Config& config) {
   return consumer_register_limit(config) - 48;
 }
 
+/// Whether the epilogue packs. One that reads C needs registers for a chunk of it, and chunks that
+/// do not overlap, since C may be D.
+constexpr bool packs(const Config& config) {
+  if (!config.reads_c) return can_pack(config);
+  const int source_registers =
+      planes(config) * chunk_columns(config) / (bits(config.signature.c.element) == 32 ? 2 : 4);
+  const int spare = lines_are_columns(config.signature) ? 0 : 16;  // Pairs load in one piece.
+  return can_pack(config) && config.tile.n % chunk_columns(config) == 0 &&
+         accumulator_registers(config) + source_registers <= data_register_limit(config) + spare;
+}
+
 /// Whether the rounded results of a tile can wait in registers, to be stored during the next
 /// tile's main loop. Ping-pong hides the stores anyway.
 constexpr bool defers_stores(const Config& config) {
-  return packs(config) && config.teamwork == Teamwork::cooperative &&
+  return packs(config) && !config.reads_c && config.teamwork == Teamwork::cooperative &&
          accumulator_registers(config) + packed_registers(config) <= data_register_limit(config);
 }
 

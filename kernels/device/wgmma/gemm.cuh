@@ -1,4 +1,4 @@
-// The Hopper GEMM: persistent blocks in which one thread loads tiles with TMA and one to three
+// The Hopper GEMM: persistent blocks in which one warp loads tiles with TMA and one to three
 // warpgroups multiply them with wgmma.
 #pragma once
 
@@ -29,12 +29,15 @@ __forceinline__ TileOrigin tile_origin(const Params& params, WorkUnit unit) {
           (index.n * C.cluster.n + place.n) * C.tile.n};
 }
 
+/// Every worker has at least one unit.
 template <Config C>
 __forceinline__ void produce(const Params& params, Pipeline<C> pipeline) {
+  prefetch_map(params.a_map);
+  prefetch_map(params.b_map);
   for (int round = 0;; ++round) {
     const WorkUnit unit = work_unit<C>(params, round);
-    if (unit.steps == 0) break;
-    load_unit(params, pipeline, tile_origin<C>(params, unit), unit);
+    if (round > 0 && unit.steps == 0) break;
+    load_unit(params, pipeline, tile_origin<C>(params, unit), unit, round == 0);
   }
   pipeline.drain();
 }
@@ -79,12 +82,15 @@ __forceinline__ int consume_whole_tiles(const Params& params, Pipeline<C>& pipel
     const WorkUnit unit = params.schedule.whole_unit(worker, round);
     if (unit.steps == 0) break;
     if (skips(pipeline, consumer, round, unit)) continue;
-    const TileOrigin origin = tile_origin<C>(params, unit);
-    epilogue.prepare(origin);
+    // Cooperating consumers have no idle time before a tile, so they aim once it is under way.
+    constexpr bool aims_late = C.teamwork == Teamwork::cooperative;
+    if (!aims_late) epilogue.aim(tile_origin<C>(params, unit));
     Accumulator<C> sums;
-    sum_unit<C, Instruction>(sums, pipeline, consumer, round, unit.steps,
-                             [&] { epilogue.between_steps(); });
-    epilogue.store(sums, origin, params.schedule.whole_unit(worker, round + 1).steps);
+    sum_unit<C, Instruction>(sums, pipeline, consumer, round, unit.steps, [&](int step) {
+      if (aims_late && step == 0) epilogue.aim(tile_origin<C>(params, unit));
+      epilogue.between_steps();
+    });
+    epilogue.store(sums, params.schedule.whole_unit(worker, round + 1).steps);
   }
   epilogue.finish();
   return round;
@@ -99,7 +105,7 @@ __forceinline__ void consume_parts(const Params& params, Pipeline<C>& pipeline,
     if (skips(pipeline, consumer, round, unit)) continue;
     const TileOrigin origin = tile_origin<C>(params, unit);
     Accumulator<C> sums{};  // Left undefined, its registers would be held while parts are added.
-    sum_unit<C, Instruction>(sums, pipeline, consumer, round, unit.steps, [] {});
+    sum_unit<C, Instruction>(sums, pipeline, consumer, round, unit.steps, [](int /*step*/) {});
     if constexpr (C.cluster.k > 1) {
       reduce_in_cluster(params, sums, consumer, origin, unit, shared);
       break;  // Its stages are overwritten, so it can have only one tile.
@@ -130,21 +136,15 @@ __forceinline__ void gemm(const Params& params) {
   // Read through a shuffle, the compiler knows that it is the same across the warp.
   const int warp = __shfl_sync(~0U, static_cast<int>(threadIdx.x / 32), 0);
 
-  if (warp == loading_warp) {
-    prefetch_map(params.a_map);
-    prefetch_map(params.b_map);
-  } else if (warp == 0) {
-    pipeline.initialize(static_cast<int>(threadIdx.x));
-  }
-  pipeline.wait_for_setup();
-  wait_for_previous_launch();
-  allow_next_launch();
-
   if (warp >= loading_warp) {
     if constexpr (moves_registers(C)) give_up_registers<producer_register_limit(C)>();
-    if (warp == loading_warp && elect_one()) produce(params, pipeline);
+    if (warp == loading_warp) produce(params, pipeline);
   } else {
+    if (warp < 4) pipeline.initialize(warp);
+    pipeline.wait_for_setup();
     if constexpr (moves_registers(C)) take_registers<consumer_register_limit(C)>();
+    wait_for_previous_launch();
+    allow_next_launch();
     const Consumer<C> consumer{warp / 4, static_cast<int>(threadIdx.x % warpgroup_threads)};
     consume<C, Instruction>(params, pipeline, consumer, shared);
   }

@@ -1,8 +1,9 @@
-// The producer: one thread that keeps the pipeline full.
+// The producer: one warp that keeps the pipeline full.
 #pragma once
 
 #include <cstdint>
 
+#include "sabre/device/dependent_launch.cuh"
 #include "sabre/device/store_tile.cuh"
 #include "sabre/device/wgmma/pipeline.cuh"
 #include "sabre/device/wgmma/tma.cuh"
@@ -19,8 +20,7 @@ class OperandLoader {
       : map_(map), policy_(input.policy), first_(first), share_(share), mask_(mask) {
 #pragma unroll
     for (int part = 0; part < Planes; ++part) {
-      const Plane plane = input.matrix.plane(batch, part);
-      matrices_[part] = matrix_coordinates(byte_offset(plane, Tile.element_bytes, input.map_base));
+      matrices_[part] = matrix_coordinates(batch * input.batch_bytes + part * input.imag_bytes);
     }
   }
 
@@ -57,9 +57,11 @@ class OperandLoader {
 template <Config C>
 constexpr int b_offset = planes(C) * a_tile(C).padded_bytes();
 
+/// A block's first unit works out its addresses while the barriers are still being set up: in a
+/// short product, the time until the first load is a large share of the whole.
 template <Config C>
 __forceinline__ void load_unit(const Params& params, Pipeline<C>& pipeline, TileOrigin origin,
-                               WorkUnit unit) {
+                               WorkUnit unit, bool first) {
   constexpr int landing_bytes = planes(C) * (a_tile(C).bytes() + b_tile(C).bytes());
   const ClusterPlace<C> place;
   uint16_t same_rows = 0;
@@ -70,12 +72,18 @@ __forceinline__ void load_unit(const Params& params, Pipeline<C>& pipeline, Tile
                                               place.n, same_rows);
   const OperandLoader<b_tile(C), planes(C)> b(params.b_map, params.b, origin.batch, origin.column,
                                               place.m, same_columns);
+  if (first) {
+    pipeline.wait_for_setup();
+    wait_for_previous_launch();
+  }
 #pragma unroll 1
-  for (int step = unit.first_step; step < unit.first_step + unit.steps; ++step) {
+  for (int i = 0, step = unit.first_step; i < unit.steps; ++i, step += unit.stride) {
     pipeline.wait_until_empty();
-    pipeline.full().arrive_expecting(landing_bytes);
-    a.load(pipeline.stage_address(), step, pipeline.full());
-    b.load(pipeline.stage_address() + b_offset<C>, step, pipeline.full());
+    if (elect_one()) {
+      pipeline.full().arrive_expecting(landing_bytes);
+      a.load(pipeline.stage_address(), step, pipeline.full());
+      b.load(pipeline.stage_address() + b_offset<C>, step, pipeline.full());
+    }
     pipeline.advance();
   }
 }

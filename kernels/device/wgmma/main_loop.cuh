@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sabre/device/wgmma/accumulator.cuh"
+#include "sabre/device/wgmma/consumer.cuh"
 #include "sabre/device/wgmma/loader.cuh"
 
 namespace sabre::wgmma {
@@ -85,7 +86,7 @@ __forceinline__ void multiply(Accumulator<C>& sums, Pipeline<C>& pipeline, Consu
     if (step > 0) pipeline.release(previous, consumer.thread);
     previous = pipeline.stage();
     pipeline.advance();
-    between_steps();
+    between_steps(step);
   }
   after_last_start();
   wait_until_pending<0>();
@@ -111,7 +112,7 @@ __forceinline__ void multiply_and_promote(Accumulator<C>& sums, Pipeline<C>& pip
       start_products<C, Instruction>(stage_sum, pipeline.stage_address(),
                                      consumer.first_row() + block * instruction_rows, false);
       commit_products();
-      if (block == 0) between_steps();
+      if (block == 0) between_steps(step);
       wait_until_pending<0>();
       stage_sum[0].pin();
       if (block == blocks - 1) pipeline.release(pipeline.stage(), consumer.thread);

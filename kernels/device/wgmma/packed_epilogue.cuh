@@ -1,56 +1,79 @@
-// The epilogues for beta = 0, in which results are rounded before they leave the registers.
+// The epilogues in which results are rounded before they leave the registers.
 #pragma once
 
 #include "sabre/device/wgmma/chunk_store.cuh"
+#include "sabre/device/wgmma/source_chunk.cuh"
 
 namespace sabre::wgmma {
 
-/// Values 2i and 2i + 1 of a fragment, scaled and rounded; `part` is 1 for the imaginary plane.
-template <Config C, class Scale>
-__forceinline__ ElementRun<C.signature.d.element, 2> rounded_pair(const Accumulator<C>& sums,
-                                                                  Scale scale, int block, int part,
-                                                                  int i) {
+/// `result(0)` and `result(1)`, rounded; `part` is 1 for the imaginary plane.
+template <Config C, class Results>
+__forceinline__ ElementRun<C.signature.d.element, 2> rounded_pair(int part, Results result) {
   using Pair = ElementRun<C.signature.d.element, 2>;
-  using Value = Result<C.signature>;
-  const Value first = scale(static_cast<Value>(sums.sum(block, 2 * i)));
-  const Value second = scale(static_cast<Value>(sums.sum(block, 2 * i + 1)));
   if constexpr (planes(C) == 2) {
-    return Pair::from(part == 0 ? Vector<float, 2>{first.real, second.real}
-                                : Vector<float, 2>{first.imag, second.imag});
+    return Pair::from(part == 0 ? Vector<float, 2>{result(0).real, result(1).real}
+                                : Vector<float, 2>{result(0).imag, result(1).imag});
   } else {
-    return Pair::from(Vector<Value, 2>{first, second});
+    return Pair::from(Vector<Result<C.signature>, 2>{result(0), result(1)});
   }
 }
 
 /// Stores each tile before the next one starts.
 template <Config C>
 class PackedEpilogue {
+  static constexpr GemmSignature S = C.signature;
+  using Chunks = ChunkStore<C>;
+
  public:
   __forceinline__ PackedEpilogue(const Params& params, char* staging, Consumer<C> consumer)
-      : alpha_(params.output.alpha), chunks_(params, staging, consumer) {}
+      : output_(params.output), consumer_(consumer), chunks_(params, staging, consumer) {}
 
-  void prepare(TileOrigin /*origin*/) {}
+  __forceinline__ void aim(TileOrigin origin) {
+    batch_ = origin.batch;
+    to_ = chunks_.destination(origin);
+    consumer_.prefetch_own_source(output_, origin);
+  }
+
   void between_steps() {}
   void finish() { chunks_.finish(); }
 
-  __forceinline__ void store(Accumulator<C>& sums, TileOrigin origin, int /*next_steps*/) {
-    const auto scale = [&](auto sum) { return scalar<C.signature>(alpha_) * sum; };
+  __forceinline__ void store(Accumulator<C>& sums, int /*next_steps*/) {
 #pragma unroll 1
-    for (int chunk = 0; chunk < ChunkStore<C>::chunks; ++chunk) {
+    for (int chunk = 0; chunk < Chunks::chunks; ++chunk) {
       sums.pin();  // Or every chunk is rounded ahead of the loop, for which there are no registers.
-      chunks_.store(origin, chunk, [&](int block, int part, int i) {
-        return rounded_pair(sums, scale, block, part, i);
+      const auto add_source = source_adder(chunk);
+      chunks_.store(to_, chunk, [&](int block, int part, int first, int i) {
+        return rounded_pair<C>(part, [&](int next) {
+          const auto sum = static_cast<Result<S>>(sums.sum(block, 2 * (first + i) + next));
+          return add_source(scalar<S>(output_.alpha) * sum, 2 * i + next);
+        });
       });
     }
   }
 
  private:
-  const ScalarParam& alpha_;
-  ChunkStore<C> chunks_;
+  /// A function that adds beta * C to value `i` of a chunk.
+  __forceinline__ auto source_adder(int chunk) const {
+    if constexpr (C.reads_c) {
+      const TileOrigin start{batch_, to_.row + Chunks::block_of(chunk) * instruction_rows,
+                             to_.column + Chunks::first_column(chunk)};
+      const SourceChunk<C> source(output_, start, consumer_.afresh().thread);
+      const Result<S> beta = scalar<S>(output_.beta);
+      return [=](Result<S> value, int i) { return value + beta * source[i]; };
+    } else {
+      return [](Result<S> value, int /*i*/) { return value; };
+    }
+  }
+
+  const OutputParams& output_;
+  Consumer<C> consumer_;
+  Chunks chunks_;
+  typename Chunks::Destination to_{};
+  int batch_ = 0;
 };
 
-/// Only rounds a tile, and stores it a chunk a step during the next tile's main loop, so that the
-/// tensor cores hardly pause.
+/// For beta = 0. It only rounds a tile, and stores it a chunk a step during the next tile's main
+/// loop, so that the tensor cores hardly pause.
 template <Config C>
 class DeferredEpilogue {
   static constexpr int chunks = ChunkStore<C>::chunks;
@@ -62,7 +85,7 @@ class DeferredEpilogue {
   __forceinline__ DeferredEpilogue(const Params& params, char* staging, Consumer<C> consumer)
       : alpha_(params.output.alpha), chunks_(params, staging, consumer) {}
 
-  void prepare(TileOrigin /*origin*/) {}
+  __forceinline__ void aim(TileOrigin origin) { next_to_ = chunks_.destination(origin); }
   void finish() { chunks_.finish(); }
 
   __forceinline__ void between_steps() {
@@ -70,13 +93,13 @@ class DeferredEpilogue {
   }
 
   /// `next_steps` is the length of the main loop that follows; what it cannot hide is stored now.
-  __forceinline__ void store(Accumulator<C>& sums, TileOrigin origin, int next_steps) {
+  __forceinline__ void store(Accumulator<C>& sums, int next_steps) {
     if (alpha_.f32[0] == 1 && alpha_.f32[1] == 0) {
       round(sums, [](auto sum) { return sum; });
     } else {
       round(sums, [&](auto sum) { return scalar<C.signature>(alpha_) * sum; });
     }
-    origin_ = origin;
+    to_ = next_to_;
     next_ = 0;
 #pragma unroll 1
     while (chunks - next_ > next_steps) store_next_chunk();
@@ -89,21 +112,24 @@ class DeferredEpilogue {
     for (int i = 0; i < blocks * pairs; ++i) {
 #pragma unroll
       for (int part = 0; part < parts; ++part) {
-        waiting_[i / pairs][part][i % pairs] =
-            rounded_pair(sums, scale, i / pairs, part, i % pairs);
+        waiting_[i / pairs][part][i % pairs] = rounded_pair<C>(part, [&](int next) {
+          return scale(static_cast<Result<C.signature>>(sums.sum(i / pairs, i % pairs * 2 + next)));
+        });
       }
     }
   }
 
   __forceinline__ void store_next_chunk() {
-    chunks_.store(origin_, next_++,
-                  [&](int block, int part, int i) { return waiting_[block][part][i]; });
+    chunks_.store(to_, next_++, [&](int block, int part, int first, int i) {
+      return waiting_[block][part][first + i];
+    });
   }
 
   const ScalarParam& alpha_;
   ChunkStore<C> chunks_;
   ElementRun<C.signature.d.element, 2> waiting_[blocks][parts][pairs];
-  TileOrigin origin_{};
+  typename ChunkStore<C>::Destination to_{};  ///< Of the waiting results.
+  typename ChunkStore<C>::Destination next_to_{};
   int next_ = chunks;
 };
 

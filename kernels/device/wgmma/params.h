@@ -12,7 +12,7 @@ namespace sabre::wgmma {
 
 /// A tensor map has four axes: along a line, across lines, and two that together spell the byte
 /// offset of a matrix from the map's base, in units of 16 and of 2^32 bytes. One map thus reaches
-/// batches and planes at any stride, 0 included, and matrices that a pointer table names.
+/// batches and planes at any stride, 0 included.
 constexpr int fine_shift = 4;
 constexpr int coarse_shift = 32;
 
@@ -32,11 +32,12 @@ inline uint64_t byte_offset(Plane plane, int element_bytes, uint64_t map_base) {
 }
 
 /// L2 eviction priorities, as `createpolicy` encodes them.
-enum class CachePolicy : uint64_t { normal = 0x1000000000000000, read_once = 0x12F0000000000000 };
+enum class CachePolicy : uint64_t { normal = 0x1000000000000000, evict_first = 0x12F0000000000000 };
 
+/// A or B. Its map starts at its first element.
 struct Input {
-  MatrixRef matrix;
-  uint64_t map_base = 0;
+  uint64_t batch_bytes = 0;
+  uint64_t imag_bytes = 0;
   CachePolicy policy = CachePolicy::normal;
 };
 
@@ -50,6 +51,7 @@ struct Params {
   Input b;
   OutputParams output;
   uint64_t d_map_base = 0;
+  CachePolicy d_policy = CachePolicy::normal;
   /// How much of each line of D the map covers. TMA stores whole 16-byte units, so this stops
   /// short of a ragged end; it is 0 if the lines are not aligned.
   int d_mapped_length = 0;

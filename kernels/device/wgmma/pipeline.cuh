@@ -35,21 +35,25 @@ class Pipeline {
   explicit __forceinline__ Pipeline(const char* shared)
       : stages_(shared_address(shared)), barriers_(stages_ + Constant<barrier_offset(C)>{}) {}
 
-  /// By the lanes of one warp. No block may use a barrier until all have passed `wait_for_setup`.
-  __forceinline__ void initialize(int lane) const {
-    if (lane < C.stages) {
-      full(lane).initialize(1);
-      empty(lane).initialize(Constant<team_size(C) * peers>{});
+  /// By four warps, since a barrier takes some 50 cycles to set up.
+  __forceinline__ void initialize(int warp) const {
+    if (!elect_one()) return;
+#pragma unroll
+    for (int first = 0; first < C.stages; first += 4) {
+      if (first + 4 > C.stages && first + warp >= C.stages) break;
+      full(first + warp).initialize(1);
+      empty(first + warp).initialize(Constant<team_size(C) * peers>{});
     }
-    if (C.teamwork == Teamwork::pingpong && lane < 2) turn(lane).initialize(1);
-    publish_barriers_to_cluster();
+    if (C.teamwork == Teamwork::pingpong && warp >= 2) turn(warp - 2).initialize(1);
+    if constexpr (peers > 1) publish_barriers_to_cluster();
   }
 
+  /// By every warp that uses the pipeline, before it does.
   static __forceinline__ void wait_for_setup() {
     if constexpr (peers > 1) {
       sync_cluster_relaxed();
     } else {
-      __syncthreads();
+      sync_threads(0, Constant<consumers(C) * warpgroup_threads + 32>{});
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include "sabre/device/partials.cuh"
 #include "sabre/device/wgmma/accumulator.cuh"
+#include "sabre/device/wgmma/consumer.cuh"
 #include "sabre/device/wgmma/params.h"
 #include "sabre/device/wgmma/pipeline.cuh"
 
@@ -41,7 +42,9 @@ __forceinline__ void reduce_in_cluster(const Params& params, const Accumulator<C
   const TileParts parts{
       [=](int part) { return in_block(own, ClusterPlace<C>{}.rank_along_k(part)); }, C.cluster.k,
       pitch};
-  store_tile<S, C.tile.m, C.tile.n, smaller(C.cluster.k, 4)>(
+  constexpr int runs =
+      runs_at_once(C.tile.m * C.tile.n * sum_bytes(S), C.cluster.k * Consumer<C>::team_threads);
+  store_tile<S, C.tile.m, C.tile.n, smaller(C.cluster.k, 16 / runs), runs>(
       params.output, origin, parts,
       {consumer.team_thread(), Consumer<C>::team_threads, unit.part, C.cluster.k});
   sync_cluster_relaxed();  // No block may exit while another reads it.

@@ -4,6 +4,7 @@
 
 #include "sabre/device/store_tile.cuh"
 #include "sabre/device/wgmma/accumulator.cuh"
+#include "sabre/device/wgmma/consumer.cuh"
 #include "sabre/device/wgmma/params.h"
 
 namespace sabre::wgmma {
@@ -15,30 +16,27 @@ class StagedEpilogue {
   static constexpr int pitch = sum_pitch(C, instruction_rows, columns);
   static constexpr int pieces_across = ceil_div(C.tile.n, columns);
   static constexpr int pieces = row_blocks(C) * pieces_across;
+  static constexpr int runs =
+      runs_at_once(instruction_rows * columns * sum_bytes(S), warpgroup_threads);
 
  public:
   __forceinline__ StagedEpilogue(const Params& params, char* staging, Consumer<C> consumer)
       : params_(params), staging_(reinterpret_cast<Sum<S>*>(staging)), consumer_(consumer) {}
 
-  /// Asks for a tile's part of C ahead of `store`, which then waits only for the L2.
-  __forceinline__ void prepare(TileOrigin origin) const {
-    if constexpr (C.reads_c) {
-      origin.row += consumer_.first_row();
-      prefetch_source<S, Consumer<C>::rows, C.tile.n>(params_.output, origin,
-                                                      {consumer_.thread, warpgroup_threads});
-    }
+  __forceinline__ void aim(TileOrigin origin) {
+    origin_ = origin;
+    consumer_.prefetch_own_source(params_.output, origin);
   }
 
   void between_steps() {}
   void finish() {}
 
-  __forceinline__ void store(const Accumulator<C>& sums, TileOrigin origin,
-                             int /*next_steps*/) const {
+  __forceinline__ void store(const Accumulator<C>& sums, int /*next_steps*/) const {
 #pragma unroll 1
     for (int piece = 0; piece < pieces; ++piece) {
       const int first_row = consumer_.first_row() + piece / pieces_across * instruction_rows;
       const int first_column = piece % pieces_across * columns;
-      const TileOrigin start{origin.batch, origin.row + first_row, origin.column + first_column};
+      const TileOrigin start{origin_.batch, origin_.row + first_row, origin_.column + first_column};
       const int thread = consumer_.afresh().thread;
       consumer_.sync_warpgroup();
       for_constants<pieces>([&](auto known) {
@@ -49,9 +47,9 @@ class StagedEpilogue {
       });
       consumer_.sync_warpgroup();
       const TileParts parts{[this](int /*part*/) { return staging_; }, 1, pitch};
-      store_tile<S, instruction_rows, columns>(params_.output, start, parts,
-                                               {thread, warpgroup_threads},
-                                               min(columns, C.tile.n - first_column));
+      store_tile<S, instruction_rows, columns, 1, runs>(params_.output, start, parts,
+                                                        {thread, warpgroup_threads},
+                                                        min(columns, C.tile.n - first_column));
     }
   }
 
@@ -59,6 +57,7 @@ class StagedEpilogue {
   const Params& params_;
   Sum<S>* staging_;
   Consumer<C> consumer_;
+  TileOrigin origin_{};
 };
 
 }  // namespace sabre::wgmma

@@ -40,11 +40,13 @@ __forceinline__ void multicast_box(uint32_t to, const TensorMap& map, BoxOrigin 
       : "memory");
 }
 
-__forceinline__ void store_box(const TensorMap& map, BoxOrigin to, uint32_t from) {
+__forceinline__ void store_box(const TensorMap& map, BoxOrigin to, uint32_t from,
+                               CachePolicy policy) {
   asm volatile(
-      "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group [%0, {%1, %2, %3, %4}], [%5];"
-      "cp.async.bulk.commit_group;" ::"l"(&map),
-      "r"(to.position), "r"(to.line), "r"(to.matrix.fine), "r"(to.matrix.coarse), "r"(from)
+      "cp.async.bulk.tensor.4d.global.shared::cta.bulk_group.L2::cache_hint"
+      " [%0, {%1, %2, %3, %4}], [%5], %6; cp.async.bulk.commit_group;" ::"l"(&map),
+      "r"(to.position), "r"(to.line), "r"(to.matrix.fine), "r"(to.matrix.coarse), "r"(from),
+      "l"(static_cast<uint64_t>(policy))
       : "memory");
 }
 

@@ -5,17 +5,19 @@
 
 namespace sabre::wgmma {
 
-/// A run of main-loop steps on one tile.
+/// The main-loop steps that one worker takes on one tile.
 struct WorkUnit {
   int tile = 0;
   int first_step = 0;
-  int steps = 0;  ///< 0 when the worker has finished.
-  int part = -1;  ///< Which part of a split tile it is; -1 for a whole tile.
+  int steps = 0;   ///< 0 when the worker has finished.
+  int part = -1;   ///< Which part of a split tile it is; -1 for a whole tile.
+  int stride = 1;  ///< From one of its steps to the next.
 };
 
 /// Deals tiles to persistent workers, round by round. The first tiles are whole, and each of the
 /// rest is cut along k into equal slices: split-K cuts all of them, and stream-K those of a last
-/// round that would leave workers idle.
+/// round that would leave workers idle. The slices take steps in turn, so that at any moment they
+/// read neighbouring memory.
 ///
 /// Under stream-K the workers that get no slice are helpers: they take the first steps of several
 /// split tiles each. Unlike an even deal of all the steps, this keeps the other workers at the
@@ -52,8 +54,8 @@ struct WorkSchedule {
     const auto [split_tile, slice] = slices.divide(number);
     if (split_tile >= split_tiles()) return {};
     const auto [length, longer] = slices.divide(steps - helper_steps);
-    return {whole_tiles + split_tile, helper_steps + slice * length + smaller(slice, longer),
-            length + (slice < longer ? 1 : 0), slice + parts() - slices.value()};
+    return {whole_tiles + split_tile, helper_steps + slice, length + (slice < longer ? 1 : 0),
+            slice + parts() - slices.value(), slices.value()};
   }
 };
 
