@@ -12,7 +12,7 @@ namespace {
 // An H100 under load. Times are in cycles, and rates in bytes a cycle.
 constexpr double cycles_per_microsecond = 1700;
 constexpr double memory_rate = 1750;
-constexpr double l2_rate = 7500;
+constexpr double l2_rate = 12000;
 constexpr double sm_load_rate = 64;
 constexpr double shared_rate = 128;
 constexpr double load_latency = 2000;
@@ -41,7 +41,9 @@ double step_cycles(const Config& config, GemmCoord size, int blocks, int sms) {
   };
   const double from_l2 = fetched(a_tile(config), size.m) + fetched(b_tile(config), size.n);
   const double on_sm = std::max(product_cycles(config), stage_bytes(config) / sm_load_rate);
-  return overlapped(std::max(ceil_div(blocks, sms) * on_sm, load_latency / config.stages),
+  // Multicast saves power too.
+  const double power = 1 + 0.1 * from_l2 / (sm_load_rate * on_sm);
+  return overlapped(std::max(ceil_div(blocks, sms) * on_sm * power, load_latency / config.stages),
                     from_l2 * blocks / l2_rate);
 }
 

@@ -21,7 +21,7 @@ constexpr std::array curated_tilings = {
     Tiling{.tile = {128, 128}, .cluster = {1, 1}, .teamwork = cooperative},
     Tiling{.tile = {128, 128}, .cluster = {2, 1}, .teamwork = pingpong},
     Tiling{.tile = {64, 256}, .cluster = {2, 1}, .teamwork = pingpong},
-    Tiling{.tile = {64, 128}, .cluster = {2, 1}, .teamwork = single},
+    Tiling{.tile = {64, 128}, .cluster = {1, 1}, .teamwork = single},
     Tiling{.tile = {64, 64}, .cluster = {1, 1}, .teamwork = single},
 };
 

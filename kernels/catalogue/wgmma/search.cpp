@@ -24,19 +24,17 @@ struct TilingGroup {
 
 const std::vector<TilingGroup>& tiling_groups() {
   static const std::vector<Shape> pairs = {{1, 1, 1}, {2, 1, 1}, {1, 2, 1}};
-  static const std::vector<Shape> sharing = {{1, 1, 1}, {2, 1, 1}, {1, 2, 1}, {2, 2, 1}};
   static const std::vector<Shape> splitting = {{1, 1, 2}, {1, 1, 3}, {1, 1, 4},
                                                {1, 1, 8}, {2, 1, 2}, {2, 1, 4}};
   static const std::vector<TilingGroup> groups = {
-      {cooperative, 128, {16, 32, 64, 96, 128}, sharing},
-      {cooperative, 128, {144, 160, 176, 192, 208, 224, 240, 256}, pairs},
+      {cooperative, 128, {16, 32, 64, 96, 128, 144, 160, 176, 192, 208, 224, 240, 256}, pairs},
       {cooperative, 192, {96, 128, 192}, pairs},
       {cooperative, 256, {64, 128, 144, 160, 176, 192}, pairs},
       {cooperative, 128, {64, 128, 192, 256}, pairs, true},
       {cooperative, 128, {16, 32, 64, 128, 256}, splitting},
       {pingpong, 64, {32, 64, 128, 192, 208, 256}, pairs},
       {pingpong, 128, {64, 128, 160, 176, 192}, pairs},
-      {single, 64, {8, 16, 32, 64, 96, 128, 192, 256}, sharing},
+      {single, 64, {8, 16, 32, 64, 96, 128, 192, 256}, pairs},
       {single, 64, {8, 16, 32, 64, 128}, splitting},
       {single, 64, {8, 16, 32, 64, 128}, pairs, true},
   };
@@ -85,15 +83,15 @@ std::vector<Design> likely_designs(const GemmProblem& problem, const Target& tar
                    [](const auto& a, const auto& b) { return a.first < b.first; });
 
   // The model cannot tell close variants apart, so one tile may not take all the places.
-  constexpr int most_variants = 3;
-  std::map<std::tuple<Teamwork, int, int, int, bool>, int> variants;
+  std::map<std::tuple<Teamwork, int, int, int, bool, bool>, int> variants;
   std::vector<Design> designs;
   for (const auto& [time, design] : ranked) {
     if (std::ssize(designs) == count) break;
     const Config& config = design.config;
-    const std::tuple key{config.teamwork, config.tile.m, config.tile.n, config.tile.k,
-                         design.tiling.stream_k};
-    if (++variants[key] <= most_variants) designs.push_back(design);
+    const bool clustered = config.cluster.count() > 1;
+    const auto [m, n, k] = config.tile;
+    const std::tuple key{config.teamwork, m, n, k, design.tiling.stream_k, clustered};
+    if (++variants[key] <= (clustered ? 2 : 1)) designs.push_back(design);
   }
   return designs;
 }
