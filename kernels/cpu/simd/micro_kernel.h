@@ -9,6 +9,26 @@ namespace sabre::cpu {
 /// A shorter sum ends before a prefetch of its outputs would.
 constexpr int64_t prefetch_depth = 96;
 
+/// One tile's share of fetching B's next panel into the L2 cache, without which the first tile of
+/// each panel would wait for memory. Packed or not, a panel is `tile_columns` runs of `depth`.
+template <class Isa, class T>
+class Lookahead {
+ public:
+  Lookahead(const View<T>& next, int64_t depth, int64_t tile)
+      : stride_(next.k_step == 1 ? next.row_step : depth),
+        first_(next.data + tile * runs % tile_columns * stride_) {}
+
+  [[gnu::always_inline]] void prefetch(int64_t k) const {
+    for (int run = 0; run < runs; ++run) __builtin_prefetch(first_ + run * stride_ + k, 0, 2);
+  }
+
+ private:
+  static constexpr int runs = Isa::tile_vectors / 2;
+
+  int64_t stride_;
+  const T* first_;
+};
+
 /// The sums of `Vectors` vectors of rows by `Columns` columns. Every loop over them is unrolled,
 /// so that they stay in registers.
 template <class Isa, class T, int Vectors, int Columns>
@@ -26,8 +46,10 @@ class RegisterTile {
     }
   }
 
-  [[gnu::always_inline]] void accumulate(const View<T>& a, const View<T>& b, int64_t depth) {
+  [[gnu::always_inline]] void accumulate(const View<T>& a, const View<T>& b, int64_t depth,
+                                         const Lookahead<Isa, T>& lookahead) {
     for (int64_t k = 0; k < depth; ++k) {
+      lookahead.prefetch(k);
       Vector a_column[Vectors];
 #pragma GCC unroll 8
       for (int i = 0; i < Vectors; ++i) a_column[i] = S::load(a.data + k * a.k_step + i * S::lanes);
@@ -83,10 +105,12 @@ void multiply_columns(const Multiplication<T>& block, int64_t row, int64_t colum
   using S = Simd<Isa, T>;
   constexpr int64_t rows_above_last = (Vectors - 1) * S::lanes;
   const View<T> b = block.b.panel(column / tile_columns);
+  const View<T> next_b = block.b.panel(column / tile_columns + 1);
   for (; block.rows - row > rows_above_last; row += S::tile_rows) {
     RegisterTile<Isa, T, Vectors, Columns> tile;
     if (block.depth >= prefetch_depth) tile.prefetch(block.update, row, column);
-    tile.accumulate(block.a.panel(row / S::tile_rows), b, block.depth);
+    const int64_t index = row / S::tile_rows;
+    tile.accumulate(block.a.panel(index), b, block.depth, {next_b, block.depth, index});
     tile.store(block.update, row, column, block.rows - row - rows_above_last);
   }
   if constexpr (Vectors > 1) {
