@@ -79,7 +79,7 @@ void PointRunner::run_each(const WorkItem& item) {
   const auto run = [&](const Contender& contender, bool is_vendor) {
     step(item, records_.make(problem, contender), [&] {
       if (options.mode == Mode::trace) {
-        send(records_.make(problem, contender, bench.trace(contender)));
+        send_measured(records_.make(problem, contender, bench.trace(contender)));
       } else if (is_vendor) {
         send_search(problem, bench.measure_baseline(contender.kernel));
       } else if (options.search_sizes) {
@@ -87,7 +87,7 @@ void PointRunner::run_each(const WorkItem& item) {
       } else if (options.tune_each_kernel) {
         send_search(problem, bench.search(workshop_.planner.contenders(item, contender.kernel)));
       } else {
-        send(records_.make(problem, contender, bench.measure(contender)));
+        send_measured(records_.make(problem, contender, bench.measure(contender)));
       }
     });
   };
@@ -125,26 +125,28 @@ void PointRunner::run_over_sizes(const WorkItem& item, const KernelPointer& kern
   constexpr int64_t largest_size = 8192;
   Bench& bench = *workshop_.bench;
   std::optional<Record> best;
-  WorkItem resized = item;
+  const auto try_size = [&](const WorkItem& sized) {
+    const Search search = bench.search(workshop_.planner.contenders(sized, kernel));
+    send_rejected(sized.problem, search);
+    if (!search.winner) return;
+    Record record = records_.make_winner(sized.problem, search);
+    if (!best || record.gflops() > best->gflops()) best = std::move(record);
+  };
+  try_size(item);
+
   prepared_ = nullptr;
-  // Size 0 stands for the problem as it was given, which the bench already holds.
-  for (int64_t size = 0; size <= largest_size; size += size_step) {
+  WorkItem cube = item;
+  for (int64_t size = size_step; size <= largest_size; size += size_step) {
     try {
-      if (size > 0) {
-        resized.problem = cubic_problem(operation_, point_.values, item.problem.signature, size);
-        if (kernel->supports(resized.problem, item.knobs.over({}))) continue;
-        bench.set_problem(resized.problem);
-      }
+      cube.problem = cubic_problem(operation_, point_.values, item.problem.signature, size);
+      if (kernel->supports(cube.problem, item.knobs.over({}))) continue;
+      bench.set_problem(cube.problem);
     } catch (const InputError&) {
       continue;  // The given strides, or the memory, do not allow this size.
     }
-    const Search search = bench.search(workshop_.planner.contenders(resized, kernel));
-    if (!search.winner) return send_search(resized.problem, search);
-    Record record = records_.make_winner(resized.problem, search);
-    if (!best || record.is_bad() || record.gflops() > best->gflops()) best = std::move(record);
-    if (best->is_bad()) break;
+    try_size(cube);
   }
-  send(*best);
+  if (best) send(*best);
 }
 
 void PointRunner::step(const WorkItem& item, const Record& casualty,
@@ -203,17 +205,26 @@ void PointRunner::send(const Record& record) {
   }
 }
 
-void PointRunner::send_search(const Problem& problem, const Search& search) {
-  std::set<std::string> reported;  // A kernel that is wrong is often so with every knob.
+void PointRunner::send_measured(const Record& record) {
+  const Measurement& measurement = record.measurement;
+  if (measurement.disposition == Disposition::not_supported) {
+    skip(cannot_run(record.kernel, measurement.message));
+  } else {
+    send(record);
+  }
+}
+
+void PointRunner::send_rejected(const Problem& problem, const Search& search) {
+  std::set<std::pair<const Kernel*, Disposition>> reported;  // Whatever their knobs.
   for (const auto& [contender, measurement] : search.rejected) {
-    const Record record = records_.make(problem, contender, measurement);
-    if (!reported.insert(record.kernel).second) continue;
-    if (record.is_bad()) {
-      send(record);
-    } else {
-      skip(fmt::format("{} cannot run this problem: {}", record.kernel, measurement.message));
+    if (reported.emplace(contender.kernel.get(), measurement.disposition).second) {
+      send_measured(records_.make(problem, contender, measurement));
     }
   }
+}
+
+void PointRunner::send_search(const Problem& problem, const Search& search) {
+  send_rejected(problem, search);
   if (search.winner) send(records_.make_winner(problem, search));
 }
 

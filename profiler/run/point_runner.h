@@ -44,6 +44,9 @@ class PointRunner {
   [[noreturn]] void give_up(Checkpoint checkpoint, const std::exception& cause) const;
   void prepare(const WorkItem& item);
   void send(const Record& record);
+  /// A kernel that turned out not to suit the problem gets a note, not a row.
+  void send_measured(const Record& record);
+  void send_rejected(const Problem& problem, const Search& search);
   void send_search(const Problem& problem, const Search& search);
   void skip(const std::string& reason) const;
 

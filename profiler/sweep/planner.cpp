@@ -83,8 +83,7 @@ void Planner::add_kernels(const Selection& selection, WorkItem& item, PointPlan&
                                       : selection.choose(item.problem, tuning);
   if (choice.kernels.empty()) {
     const auto& [kernel, reason] = choice.refused.at(0);
-    plan.skips.push_back(
-        fmt::format("{} cannot run this problem: {}", kernel->description().name, reason));
+    plan.skips.push_back(cannot_run(kernel->description().name, reason));
   }
   item.kernels = std::move(choice.kernels);
   item.refused = std::move(choice.refused);
@@ -104,8 +103,9 @@ void Planner::add_vendor(WorkItem& item, PointPlan& plan) const {
       add_once(reasons, "no vendor row: " + offer.reason);
     }
   }
-  if (providers == std::set{Provider::cudnn})
+  if (providers == std::set{Provider::cudnn}) {
     add_once<std::string>(reasons, "cuDNN runs only convolutions");
+  }
 }
 
 std::vector<Contender> Planner::contenders(const WorkItem& item,
@@ -136,6 +136,10 @@ std::vector<Contender> Planner::contenders(const WorkItem& item) const {
     all.insert(all.end(), own.begin(), own.end());
   }
   return all;
+}
+
+std::string cannot_run(const std::string& kernel, const std::string& reason) {
+  return fmt::format("{} cannot run this problem: {}", kernel, reason);
 }
 
 Problem cubic_problem(const Operation& operation, ArgumentValues point,

@@ -47,6 +47,9 @@ class Planner {
   Selector selector_;
 };
 
+/// The note about a kernel that matches, and refuses a problem.
+std::string cannot_run(const std::string& kernel, const std::string& reason);
+
 /// The point's problem for a signature, with every extent set to `size`. Throws InputError.
 Problem cubic_problem(const Operation& operation, ArgumentValues point,
                       const GemmSignature& signature, int64_t size);

@@ -188,6 +188,7 @@ TEST_F(Results, BestPrintsOneTableAndRecordsItsSearch) {
   const Json row = Json::parse(read_file("r.json"))["runs"][0]["results"][1];
   EXPECT_THAT(lines_of(ran.out).back(), EndsWith(row["kernel"].get<std::string>()));
   EXPECT_EQ(row["disposition"], "passed");
+  EXPECT_EQ(row["search"].at(0)["kernel"], row["kernel"]);
 }
 
 TEST_F(Results, TuningEachKernelHoldsTheGivenKnobs) {
@@ -196,6 +197,12 @@ TEST_F(Results, TuningEachKernelHoldsTheGivenKnobs) {
   EXPECT_EQ(row["search"].size(), 2);
   EXPECT_EQ(row["arguments"]["swizzle_size"], 4);
   EXPECT_NE(row["arguments"]["raster_order"], "heuristic");
+}
+
+TEST_F(Results, ThePerformanceSearchShowsTheBestSizeThatTheStridesAllow) {
+  run("--m=1 --n=1 --k=1 --A=f32:row --lda=1024 --enable-kernel-performance-search --output=r "
+      "--raster_order=M --swizzle_size=1 --profiling-iterations=1 --verification-enabled=false");
+  EXPECT_THAT(column("r.gemm.csv", "n"), ElementsAre("1024"));
 }
 
 TEST_F(Results, TraceVerifiesWithoutTiming) {
