@@ -3,7 +3,7 @@
 # Usage: scripts/turnaround.sh compile|sweep [--flag=value...]
 #   compile  The seconds that each of 8 bf16 kernels takes to compile for an H100, alone and with an
 #            empty cache. It needs the CUDA Toolkit, but no GPU.
-#   sweep    The seconds that those kernels take over 64 sizes, 512 rows, with a warm cache.
+#   sweep    The seconds that those kernels take over 64 sizes, 512 rows on a GPU, with a warm cache.
 # Other flags go to the profiler.
 set -euo pipefail
 # shellcheck source=scripts/lib/common.sh
@@ -40,7 +40,7 @@ time_sweep() {
   local kernels elapsed
   kernels=$(list_kernels | paste -sd,)
   local sweep=("$profiler" "${problem[@]}" --kernels="$kernels" --{m,n,k}"=512:2048:512")
-  "${sweep[@]}" --mode=precompile >/dev/null
+  "${sweep[@]}" >/dev/null # Fills the cache.
   elapsed=$(seconds "${sweep[@]}" --output="$scratch/sweep")
   echo "$elapsed s for $(tail -n +2 "$scratch/sweep.gemm.csv" | wc -l) rows," \
     "$(grep -c ',passed,' "$scratch/sweep.gemm.csv") verified"
