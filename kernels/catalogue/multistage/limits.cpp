@@ -18,6 +18,7 @@ constexpr int most_stages = 16;
 /// The rows of an operand that a warp takes are a multiple of this.
 int row_unit(const Config& config, const OperandTile& operand, bool is_a) {
   if (config.instruction.is_simt()) return operand.element_bits() == 16 ? 16 : 8;
+  if (config.expands_complex()) return cell_rows;
   if (operand.element_bits() > word_bits) return is_a ? config.instruction.shape.m : cell_rows;
   return cell_rows * std::max(2, braided_cells(operand));
 }
@@ -64,7 +65,8 @@ int main_loop_registers(const Config& config) {
   // Of a large step, the compiler fetches only a part ahead.
   const int next = std::min(current, std::max(16, 64 - current));
   const bool widens = bits(config.instruction.via) > bits(config.signature.a.element);
-  const int derived = widens || config.instruction.gaussian ? current / 2 : 0;
+  const bool combines = is_complex(config.signature.a.element) && !config.instruction.is_simt();
+  const int derived = widens || combines ? current / 2 : 0;
   return sum_registers(config) + current + next + derived + loader_registers(config.a()) +
          loader_registers(config.b()) + for_addresses;
 }

@@ -77,6 +77,33 @@ class FragmentReader {
     }
   }
 
+  /// A complex fragment as a real one. Along k the parts of B take turns, just as they were loaded,
+  /// and each row of A becomes one that gives the real sum and one that gives the imaginary sum.
+  /// An instruction then does up to four real products for one pass over the sums, whose traffic
+  /// is much of the power that limits f64.
+  static __forceinline__ auto expanded(const Fragment& fragment) {
+    constexpr bool conjugate_a = C.signature.a.conjugate;
+    constexpr bool conjugate_b = C.signature.b.conjugate;
+    Cells<double, Which == Side::a ? 2 * cells : cells, 2 * depth> result;
+#pragma unroll
+    for (int i = 0; i < cells * depth; ++i) {
+      const int cell = i / depth;
+      const int k = i % depth;
+      const double real = fragment.parts[0].at[cell][k];
+      const double imag = fragment.parts[1].at[cell][k];
+      if constexpr (Which == Side::a) {
+        result.at[2 * cell][2 * k] = real;
+        result.at[2 * cell][2 * k + 1] = conjugate_a == conjugate_b ? sign_flipped(imag) : imag;
+        result.at[2 * cell + 1][2 * k] = conjugate_a ? sign_flipped(imag) : imag;
+        result.at[2 * cell + 1][2 * k + 1] = conjugate_b ? sign_flipped(real) : real;
+      } else {
+        result.at[cell][2 * k] = real;
+        result.at[cell][2 * k + 1] = imag;
+      }
+    }
+    return result;
+  }
+
  private:
   static constexpr PitchLinearCoord at(int row, int k) { return OperandTile(T).at(row, k); }
 

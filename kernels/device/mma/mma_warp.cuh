@@ -21,7 +21,8 @@ class MmaWarp {
   static constexpr NumericType input = C.instruction.input(S.a.element);
   static constexpr int height = C.instruction.shape.m / cell_rows;
   static constexpr int depth = C.instruction.shape.k / cell_depth(input);
-  static constexpr int blocks_m = ReaderA::cells / height;
+  static constexpr bool expands = C.expands_complex();
+  static constexpr int blocks_m = (expands ? 2 : 1) * ReaderA::cells / height;
   static constexpr int blocks_n = ReaderB::cells;
 
   static constexpr bool half_sums = S.accumulator == NumericType::f16;
@@ -53,6 +54,8 @@ class MmaWarp {
     const auto& b = fragments.b.parts;
     if constexpr (!is_complex(S)) {
       add_product(sums_[0], ReaderA::converted(a[0]), ReaderB::converted(b[0]));
+    } else if constexpr (expands) {
+      add_product(sums_[0], ReaderA::expanded(fragments.a), ReaderB::expanded(fragments.b));
     } else if constexpr (C.instruction.gaussian) {
       add_product(sums_[0], a[0], b[0]);
       add_product<S.a.conjugate != S.b.conjugate>(sums_[1], a[1], b[1]);
@@ -140,21 +143,23 @@ class MmaWarp {
   }
 
   __forceinline__ Sum<S> sum(int cell, int j) const {
-    const auto first = value(sums_[0], cell, j);
     if constexpr (!is_complex(S)) {
-      return first;
+      return value(sums_[0], cell, j);
+    } else if constexpr (expands) {
+      return {value(sums_[0], 2 * cell, j), value(sums_[0], 2 * cell + 1, j)};
     } else if constexpr (C.instruction.gaussian) {
-      const auto second = value(sums_[1], cell, j);
-      return {first - second, value(sums_[2], cell, j) - first - second};
+      const double reals = value(sums_[0], cell, j);
+      const double imags = value(sums_[1], cell, j);
+      return {reals - imags, value(sums_[2], cell, j) - reals - imags};
     } else {
-      return {first, value(sums_[1], cell, j)};
+      return {value(sums_[0], cell, j), value(sums_[1], cell, j)};
     }
   }
 
   ReaderA a_;
   ReaderB b_;
   int lane_;
-  Sums sums_[C.real_sums()] = {};
+  Sums sums_[expands ? 1 : C.real_sums()] = {};
 };
 
 }  // namespace sabre::multistage

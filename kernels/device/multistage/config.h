@@ -57,8 +57,15 @@ struct Config {
             warps.k == 1 ? 0 : warp / (warps.m * warps.n) * part.k};
   }
 
+  /// Whether tensor cores take each complex element of A as a real 2 by 2 matrix, and each one of B
+  /// as a real column of 2.
+  constexpr bool expands_complex() const {
+    return is_complex(signature.a.element) && !instruction.is_simt() && !instruction.gaussian;
+  }
+
   /// The depth that a warp holds in registers at one time. `ldmatrix` fetches 32 bytes of it.
   constexpr int step_depth() const {
+    if (expands_complex()) return larger(4, instruction.shape.k / 2);
     const int element = bits(signature.a.element);
     return instruction.is_simt() || element > 32 ? instruction.shape.k : 256 / element;
   }

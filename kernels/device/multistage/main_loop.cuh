@@ -62,7 +62,7 @@ __forceinline__ void multiply_slice(Warp& warp, const Params& params, TileOrigin
   constexpr int steps = C.warp_tile().k / C.step_depth();
   // Only so many steps are unrolled, which bounds the code of a deep stage. Loads are spread
   // between their multiplications, unless this very stage must wait for them.
-  constexpr int unrolled_steps = smaller(7, steps - 1);
+  constexpr int unrolled_steps = smaller(15, steps - 1);
   constexpr bool has_slack = C.stages > 2 && C.a().asynchronous() && C.b().asynchronous();
   constexpr int shares = has_slack ? larger(1, unrolled_steps) : 1;
 
