@@ -87,8 +87,10 @@ TEST(MultistageFamilies, PreferTheInstructionThatAGpuRunsFastest) {
   EXPECT_THAT(first_name(nibbles, a100), HasSubstr("_i16864gemm_s4_"));
   EXPECT_THAT(first_name(nibbles, h100), HasSubstr("_i16832s8gemm_s4_"));
   const GemmSignature doubles = support::plain_signature(f64, f64, f64);
-  EXPECT_THAT(first_name(doubles, a100), HasSubstr("_d884gemm_"));
-  EXPECT_THAT(first_name(doubles, h100), HasSubstr("_d1684gemm_"));
+  EXPECT_THAT(first_name(doubles, a100), HasSubstr("_d884gemm_128x128_"));
+  EXPECT_THAT(first_name(doubles, h100), HasSubstr("_d1688gemm_128x128_"));
+  EXPECT_THAT(first_name(support::plain_signature(cf64, cf64, cf64), h100),
+              HasSubstr("_z1684gemm_128x64_"));
 }
 
 TEST(MultistageFamilies, ServeEverySignatureAtEveryAlignmentInLittleSharedMemory) {

@@ -36,14 +36,15 @@ size_t conflict_degree(int bytes, const std::function<int(int)>& offset) {
 
 /// Of all the stores that fill a tile.
 template <OperandTile T>
-size_t store_conflict_degree(int (*offset)(PitchLinearCoord, PitchLinearCoord)) {
+size_t store_conflict_degree(SharedOffset (*offset)(PitchLinearCoord, PitchLinearCoord)) {
   using Map = StoreMap<T>;
   const int bytes = (T.scattered() ? 1 : T.access_elements()) * T.element_bits() / 8;
   size_t degree = 0;
   for (int i = 0; i < T.loading_warps() * T.accesses(); ++i) {
     const auto store = [&](int lane) {
       return offset(Map::initial_offset(i / T.accesses() * warp_size + lane),
-                    Map::access_offset(i % T.accesses()));
+                    Map::access_offset(i % T.accesses()))
+          .bytes();
     };
     degree = std::max(degree, conflict_degree(bytes, store));
   }
@@ -60,8 +61,9 @@ size_t read_conflict_degree() {
     const int cell = i % cells;
     const int k = i / cells * cell_depth(T.format.element);
     const auto read = [&](int lane) {
-      return Tile::has_matrices ? Tile::offset(Tile::matrix_line(cell, k, lane % 8), {})
-                                : Tile::offset(T.at(cell * cell_rows + lane / 4, k + lane % 4), {});
+      return Tile::has_matrices
+                 ? Tile::offset(Tile::matrix_line(cell, k, lane % 8), {}).bytes()
+                 : Tile::offset(T.at(cell * cell_rows + lane / 4, k + lane % 4), {}).bytes();
     };
     degree =
         std::max(degree, conflict_degree(Tile::has_matrices ? 16 : T.element_bits() / 8, read));
@@ -100,7 +102,7 @@ TEST(SkewedTile, WouldHaveThemWithoutItsSkew) {
   constexpr OperandTile tile = support::simt_tile(NumericType::f32, Layout::row, 128, 8);
   const auto unskewed = [](PitchLinearCoord origin, PitchLinearCoord step) {
     const auto [k, row] = origin + step;
-    return 4 * BaseStorage<float, StorageShape<1, 8, 128, 1>>::offset(0, k, row, 0);
+    return SharedOffset{4 * BaseStorage<float, StorageShape<1, 8, 128, 1>>::offset(0, k, row, 0)};
   };
   EXPECT_EQ(store_conflict_degree<tile>(unskewed), 8);
 }
@@ -125,7 +127,7 @@ TEST(SwizzledTile, GivesEachChunkItsOwnPlace) {
     const auto [length, lines] = T.at(T.rows, T.depth);
     std::set<int> offsets;
     for (int i = 0; i < length * lines; i += full_alignment(T.format.element)) {
-      offsets.insert(SwizzledTile<T>::offset({i % length, i / length}, {}));
+      offsets.insert(SwizzledTile<T>::offset({i % length, i / length}, {}).bytes());
     }
     EXPECT_EQ(offsets.size() * 16, T.plane_bytes());
     EXPECT_EQ(*offsets.rbegin() + 16, T.plane_bytes());
@@ -138,9 +140,9 @@ TEST(SwizzledTile, PlacesASumOfCoordinatesHoweverItIsSplit) {
     for (int i = 0; i < Map::kThreads * T.accesses(); ++i) {
       const PitchLinearCoord origin = Map::initial_offset(i % Map::kThreads);
       const PitchLinearCoord step = Map::access_offset(i / Map::kThreads);
-      const int whole = SwizzledTile<T>::offset(origin + step, {});
-      ASSERT_EQ(SwizzledTile<T>::offset(origin, step), whole);
-      ASSERT_EQ(SwizzledTile<T>::offset({}, origin + step), whole);
+      const int whole = SwizzledTile<T>::offset(origin + step, {}).bytes();
+      ASSERT_EQ(SwizzledTile<T>::offset(origin, step).bytes(), whole);
+      ASSERT_EQ(SwizzledTile<T>::offset({}, origin + step).bytes(), whole);
     }
   });
 }

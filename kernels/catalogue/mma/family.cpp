@@ -56,10 +56,15 @@ Tilings planar_tilings() {
           .others = {{{128, 64, 32}, 3}, {{64, 16, 32}, 5}, {{16, 64, 32}, 5}, {{32, 32, 32}, 5}}};
 }
 
+/// Power limits f64, and the deeper instruction spends less of it on reading and writing sums.
 Tilings double_tilings() {
-  return {.curated = {{{128, 128, 16}, 3}, {{128, 64, 16}, 4, Shape{4, 2, 1}}, {{64, 64, 16}, 4}},
-          .others = {{{128, 64, 16}, 4},
-                     {{64, 128, 16}, 4, Shape{2, 4, 1}},
+  constexpr Shape deeper{16, 8, 8};
+  return {.curated = {{{128, 128, 16}, 3, {}, deeper},
+                      {{128, 64, 16}, 4, Shape{4, 2, 1}, deeper},
+                      {{64, 64, 16}, 4}},
+          .others = {{{128, 128, 16}, 3},
+                     {{128, 64, 16}, 4},
+                     {{64, 128, 16}, 4, Shape{2, 4, 1}, deeper},
                      {{64, 16, 16}, 5},
                      {{16, 64, 16}, 5},
                      {{32, 32, 16}, 5},
@@ -70,7 +75,10 @@ Tilings double_tilings() {
 
 Tilings complex_double_tilings() {
   return {.curated = {{{128, 64, 8}, 4}, {{64, 64, 8}, 4}, {{32, 32, 8}, 4}},
-          .others = {{{64, 128, 8}, 4}, {{64, 16, 8}, 5}, {{16, 64, 8}, 5}}};
+          .others = {{{64, 128, 8}, 4},
+                     {{128, 64, 8}, 4, Shape{8, 1, 1}},
+                     {{64, 16, 8}, 5},
+                     {{16, 64, 8}, 5}}};
 }
 
 class MmaFamily final : public Family {

@@ -29,15 +29,27 @@ std::optional<Config> configure(const GemmSignature& signature, const Instructio
   return config;
 }
 
-void add_configs(std::vector<Config>& configs, const GemmSignature& signature,
-                 const Instruction& instruction, const std::vector<Tiling>& tilings,
-                 const TileRequest& request, const Target& target) {
-  for (const Tiling& tiling : tilings) {
-    const std::optional<Config> config = configure(signature, instruction, tiling, request, target);
-    if (config && std::find(configs.begin(), configs.end(), *config) == configs.end()) {
-      configs.push_back(*config);
-    }
+void add_if_new(std::vector<Config>& configs, const std::optional<Config>& config) {
+  if (config && std::find(configs.begin(), configs.end(), *config) == configs.end()) {
+    configs.push_back(*config);
   }
+}
+
+/// Each tiling on its own choice among the usable instructions.
+std::vector<Config> configure_all(const GemmSignature& signature,
+                                  const std::vector<Instruction>& usable,
+                                  const std::vector<Tiling>& tilings, const TileRequest& request,
+                                  const Target& target) {
+  if (usable.empty()) return {};
+  std::vector<Config> configs;
+  for (const Tiling& tiling : tilings) {
+    const auto asked = std::find_if(usable.begin(), usable.end(), [&](const Instruction& each) {
+      return each.shape == tiling.instruction;
+    });
+    const Instruction& instruction = asked == usable.end() ? usable.front() : *asked;
+    add_if_new(configs, configure(signature, instruction, tiling, request, target));
+  }
+  return configs;
 }
 
 KernelList make_kernels(const std::vector<Config>& configs, const Target& target) {
@@ -54,10 +66,8 @@ double least_cycles(const Config& config, const GemmProblem& problem, const Targ
 
 KernelList Family::curated(const GemmSignature& signature, const Target& target) const {
   const std::vector<Instruction> usable = usable_instructions(signature, target);
-  if (usable.empty()) return {};
-  std::vector<Config> configs;
-  add_configs(configs, signature, usable.front(), tilings(signature).curated, {}, target);
-  return make_kernels(configs, target);
+  return make_kernels(configure_all(signature, usable, tilings(signature).curated, {}, target),
+                      target);
 }
 
 KernelList Family::build(const GemmSignature& signature, const Target& target,
@@ -66,7 +76,9 @@ KernelList Family::build(const GemmSignature& signature, const Target& target,
   std::vector<Config> configs;
   for (const Instruction& instruction : usable_instructions(signature, target)) {
     if (!request.instruction.matches(instruction.shape)) continue;
-    add_configs(configs, signature, instruction, all_tilings(signature), request, target);
+    for (const Tiling& tiling : all_tilings(signature)) {
+      add_if_new(configs, configure(signature, instruction, tiling, request, target));
+    }
   }
   return make_kernels(configs, target);
 }
@@ -80,7 +92,7 @@ KernelList Family::specialists(const GemmProblem& problem, const Target& target)
 }
 
 KernelList Family::search_space(const GemmProblem& problem, const Target& target) const {
-  constexpr size_t most = 6;
+  constexpr size_t most = 8;
   std::vector<Config> configs = ranked(problem, target);
   if (configs.empty()) return {};
   configs.resize(std::min(configs.size(), most));
@@ -106,11 +118,10 @@ std::vector<Tiling> Family::all_tilings(const GemmSignature& signature) const {
 
 std::vector<Config> Family::ranked(const GemmProblem& problem, const Target& target) const {
   const GemmSignature& signature = problem.signature;
-  const std::vector<Instruction> usable = usable_instructions(signature, target);
-  if (usable.empty() || is_outclassed(problem, target)) return {};
-  std::vector<Config> configs;
-  add_configs(configs, signature, usable.front(), all_tilings(signature),
-              {.alignment = input_alignment(problem)}, target);
+  if (is_outclassed(problem, target)) return {};
+  std::vector<Config> configs =
+      configure_all(signature, usable_instructions(signature, target), all_tilings(signature),
+                    {.alignment = input_alignment(problem)}, target);
   std::stable_sort(configs.begin(), configs.end(), [&](const Config& a, const Config& b) {
     return least_cycles(a, problem, target) < least_cycles(b, problem, target);
   });

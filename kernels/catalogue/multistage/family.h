@@ -13,6 +13,8 @@ struct Tiling {
   Shape tile;
   int stages = 3;              ///< Fewer where shared memory has no room for so many.
   std::optional<Shape> warps;  ///< If not the usual ones.
+  /// If not the family's best one. Where the target lacks it, the best one serves.
+  std::optional<Shape> instruction;
 };
 
 /// For batches of small matrices, which need many blocks in flight.
@@ -43,7 +45,7 @@ class Family : public KernelFamily {
   std::vector<Instruction> usable_instructions(const GemmSignature& signature,
                                                const Target& target) const;
   std::vector<Tiling> all_tilings(const GemmSignature& signature) const;
-  /// Every tiling on the best instruction, with the likely fastest for the problem first.
+  /// Every tiling, with the likely fastest for the problem first.
   std::vector<Config> ranked(const GemmProblem& problem, const Target& target) const;
 };
 

@@ -65,8 +65,8 @@ int main_loop_registers(const Config& config) {
   // Of a large step, the compiler fetches only a part ahead.
   const int next = std::min(current, std::max(16, 64 - current));
   const bool widens = bits(config.instruction.via) > bits(config.signature.a.element);
-  const bool combines = is_complex(config.signature.a.element) && !config.instruction.is_simt();
-  const int derived = widens || combines ? current / 2 : 0;
+  int derived = config.expands_complex() ? current / 4 : 0;
+  if (widens || config.instruction.gaussian) derived = current / 2;
   return sum_registers(config) + current + next + derived + loader_registers(config.a()) +
          loader_registers(config.b()) + for_addresses;
 }

@@ -123,8 +123,9 @@ class FragmentReader {
     for (int cell = 0; cell < cells; cell += 2) {
       uint32_t& second = Which == Side::a ? part.at[cell + 1][0] : part.at[cell][1];
       uint32_t& third = Which == Side::a ? part.at[cell][1] : part.at[cell + 1][0];
+      const SharedOffset offset = Tile::offset(origin_, Tile::matrix_line(cell, k, 0));
       load_matrices<!T.k_major()>(part.at[cell][0], second, third, part.at[cell + 1][1],
-                                  tile + Tile::offset(origin_, Tile::matrix_line(cell, k, 0)));
+                                  address_in(tile, offset));
     }
   }
 
@@ -134,7 +135,7 @@ class FragmentReader {
     for (int i = 0; i < cells * depth; ++i) {
       const int cell = i % cells;
       const int deep = i / cells;
-      const int offset = Tile::offset(origin_, at(cell * cell_rows, k + 4 * deep));
+      const int offset = Tile::offset(origin_, at(cell * cell_rows, k + 4 * deep)).bytes();
       const Element element = *reinterpret_cast<const Element*>(tile + offset);
       if constexpr (is_complex(type)) {
         fragment.parts[0].at[cell][deep] = element.real;

@@ -37,12 +37,12 @@ class SwizzledTile {
   /// The lines after which the swizzle repeats: those over which one read is spread.
   static constexpr int period = has_matrices ? 8 * braid : 4;
 
-  /// The byte offset of the element at `origin + step`, both being as `OperandTile::at` gives them.
-  /// The whole periods in a constant step become an immediate, and so cost no register.
-  static constexpr int offset(PitchLinearCoord origin, PitchLinearCoord step) {
+  /// Of the element at a thread's `origin` plus a constant `step`, both being as `OperandTile::at`
+  /// gives them. The whole periods in the step make the immediate.
+  static constexpr SharedOffset offset(PitchLinearCoord origin, PitchLinearCoord step) {
     const PitchLinearCoord rest{step.contiguous % slab_elements, step.strided % period};
-    return swizzled(origin + rest) +
-           swizzled({step.contiguous - rest.contiguous, step.strided - rest.strided});
+    return {swizzled(origin + rest),
+            swizzled({step.contiguous - rest.contiguous, step.strided - rest.strided})};
   }
 
   /// The row that the lanes with `lane / 4 == group` hold in a cell.

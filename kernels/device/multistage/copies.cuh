@@ -4,26 +4,25 @@
 #include <cstdint>
 
 #include "sabre/device/numbers.cuh"
-#include "sabre/device/shared_address.cuh"
 
 namespace sabre::multistage {
 
 /// If `wanted`, starts a copy of 4, 8 or 16 aligned bytes, of which only the first `valid` are read
 /// and the rest become zeros. Only the widest copy can bypass the L1.
 template <int Bytes>
-__forceinline__ void start_copy(char* to, uint64_t from, bool wanted, int valid = Bytes) {
+__forceinline__ void start_copy(uint32_t to, uint64_t from, bool wanted, int valid = Bytes) {
   if constexpr (Bytes == 16) {
     asm volatile(
         "{ .reg .pred wanted; setp.ne.b32 wanted, %3, 0;"
         "  @wanted cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2; }"
         :
-        : "r"(shared_address(to)), "l"(from), "r"(valid), "r"(wanted ? 1 : 0));
+        : "r"(to), "l"(from), "r"(valid), "r"(wanted ? 1 : 0));
   } else {
     asm volatile(
         "{ .reg .pred wanted; setp.ne.b32 wanted, %3, 0;"
         "  @wanted cp.async.ca.shared.global.L2::128B [%0], [%1], %4, %2; }"
         :
-        : "r"(shared_address(to)), "l"(from), "r"(valid), "r"(wanted ? 1 : 0), "n"(Bytes));
+        : "r"(to), "l"(from), "r"(valid), "r"(wanted ? 1 : 0), "n"(Bytes));
   }
 }
 

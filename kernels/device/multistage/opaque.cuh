@@ -1,6 +1,10 @@
+// Keeps the compiler from rearranging addresses into forms that need more registers.
 #pragma once
 
-#include "sabre/device/multistage/thread_map.h"
+#include <cstdint>
+
+#include "sabre/device/multistage/operand_tile.h"
+#include "sabre/device/shared_address.cuh"
 
 namespace sabre::multistage {
 
@@ -9,6 +13,14 @@ namespace sabre::multistage {
 /// immediate, and the main loop then recomputes them all from the thread's index.
 __forceinline__ PitchLinearCoord opaque(PitchLinearCoord place) {
   return {__shfl_xor_sync(~0U, place.contiguous, 0), __shfl_xor_sync(~0U, place.strided, 0)};
+}
+
+/// An address for PTX. The empty statement keeps the immediate as the last term: added to the base
+/// first, it would be hoisted out of the main loop, into a register for each access.
+__forceinline__ uint32_t address_in(const char* tile, SharedOffset offset) {
+  uint32_t base = shared_address(tile) + offset.base;
+  asm("" : "+r"(base));
+  return base + offset.immediate;
 }
 
 }  // namespace sabre::multistage

@@ -88,6 +88,15 @@ struct OperandTile {
   constexpr int shared_bytes() const { return round_up(planes * plane_bytes(), 128); }
 };
 
+/// Where an access lies in a shared tile, in bytes. A thread's accesses have few different bases,
+/// which take a register each, and the rest of an address is an immediate.
+struct SharedOffset {
+  int base = 0;
+  int immediate = 0;
+
+  constexpr int bytes() const { return base + immediate; }
+};
+
 template <OperandTile T>
 using LoadMap = PitchLinearWarpRakedThreadMap<
     PitchLinearShape<T.global_shape().contiguous, T.global_shape().strided>,

@@ -55,7 +55,8 @@ class TileLoader {
       const int valid = valid_bits(i, depth);
       // `cp.async` cannot stop in the middle of a byte.
       if constexpr (T.asynchronous() && T.element_bits() >= 8) {
-        start_copy<access_bits / 8>(tile + shared_offset(i), from, takes_part_, valid / 8);
+        start_copy<access_bits / 8>(address_in(tile, shared_offset(i)), from, takes_part_,
+                                    valid / 8);
       } else {
         Run run;
         run.load(from * (unit_bits / 4), valid);
@@ -72,7 +73,7 @@ class TileLoader {
     for (int i = ceil_div(accesses * Share, Shares); i < end; ++i) {
       const uint64_t from = next_address(i);
       if constexpr (T.asynchronous()) {
-        start_copy<access_bits / 8>(tile + shared_offset(i), from, is_inside(i));
+        start_copy<access_bits / 8>(address_in(tile, shared_offset(i)), from, is_inside(i));
       } else if constexpr (aligned) {
         runs_[i].load_aligned(from, is_inside(i));
       } else {
@@ -120,9 +121,10 @@ class TileLoader {
     return line + units(offset.contiguous);
   }
 
-  __forceinline__ int shared_offset(int access, int element = 0) const {
-    return access / T.accesses() * T.plane_bytes() +
-           SharedTile::offset(place_, step(access) + PitchLinearCoord{element, 0});
+  __forceinline__ SharedOffset shared_offset(int access, int element = 0) const {
+    SharedOffset offset = SharedTile::offset(place_, step(access) + PitchLinearCoord{element, 0});
+    offset.immediate += access / T.accesses() * T.plane_bytes();
+    return offset;
   }
 
   __forceinline__ bool is_inside(int access) const { return T.row_of(step(access)) < rows_left_; }
@@ -142,10 +144,12 @@ class TileLoader {
       static_assert(T.element_bits() == 16, "wider elements are scattered by cp.async");
 #pragma unroll
       for (int i = 0; i < T.access_elements(); ++i) {
-        *reinterpret_cast<uint16_t*>(tile + shared_offset(access, i)) = words[i / 2] >> i % 2 * 16;
+        *reinterpret_cast<uint16_t*>(tile + shared_offset(access, i).bytes()) =
+            words[i / 2] >> i % 2 * 16;
       }
     } else {
-      *reinterpret_cast<Vector<uint32_t, access_bits / 32>*>(tile + shared_offset(access)) = words;
+      *reinterpret_cast<Vector<uint32_t, access_bits / 32>*>(tile + shared_offset(access).bytes()) =
+          words;
     }
   }
 

@@ -13,9 +13,15 @@ struct SkewedTile {
       BaseStorage<Scalar, StorageShape<1, T.depth, T.rows, 1>, StorageShape<0, 0, T.skew(), 0>>;
   static_assert(sizeof(Storage) == T.plane_bytes());
 
-  /// The byte offset of the element at `origin + step`, both being as `OperandTile::at` gives them.
-  static constexpr int offset(PitchLinearCoord origin, PitchLinearCoord step) {
-    const auto [position, line] = origin + step;
+  /// Of the element at a thread's `origin` plus a constant `step`, both being as `OperandTile::at`
+  /// gives them.
+  static constexpr SharedOffset offset(PitchLinearCoord origin, PitchLinearCoord step) {
+    return {bytes_to(origin), bytes_to(step)};
+  }
+
+ private:
+  static constexpr int bytes_to(PitchLinearCoord place) {
+    const auto [position, line] = place;
     const int scalars =
         T.k_major() ? Storage::offset(0, position, line, 0) : Storage::offset(0, line, position, 0);
     return scalars * static_cast<int>(sizeof(Scalar));
