@@ -50,6 +50,16 @@ void link_strides(Configuration& configuration, Matrices& matrices, Link link) {
   }
 }
 
+/// Calls `visit` with whichever of the two GEMM configurations is held.
+template <class Configuration, class Visit>
+void visit_strides(Configuration& configuration, Visit visit) {
+  if (auto* planar = std::get_if<GemmPlanarComplexBatchedConfiguration>(&configuration)) {
+    visit(*planar);
+  } else {
+    visit(std::get<GemmUniversalConfiguration>(configuration));
+  }
+}
+
 void pack(Matrix& matrix, const Strides& given) {
   matrix.ld = given.ld.value_or(matrix.line_length());
   const int64_t plane = saturating_multiply(matrix.lines(), matrix.ld);
@@ -123,6 +133,8 @@ Refusal validate_scalar(const char* flag, Scalar value, const GemmSignature& sig
 }
 
 Refusal validate_sizes(const GemmProblem& problem) {
+  if (is_convolution(problem.signature.kind))
+    return validate(problem.signature, problem.geometry());
   constexpr int64_t largest = std::numeric_limits<int32_t>::max();
   const auto [m, n, k] = problem.size();
   for (const auto& [flag, value] :
@@ -137,17 +149,23 @@ Refusal validate_sizes(const GemmProblem& problem) {
 }  // namespace
 
 GemmCoord GemmProblem::size() const {
-  return std::visit([](const auto& held) { return held.problem_size; }, configuration);
+  if (is_convolution(signature.kind)) return implicit_size(signature.kind, geometry());
+  GemmCoord size;
+  visit_strides(configuration, [&](const auto& held) { size = held.problem_size; });
+  return size;
 }
 
 Matrices GemmProblem::matrices() const {
+  if (is_convolution(signature.kind)) return tensor_matrices(signature, geometry());
   Matrices result = shapes(signature, size(), batch_count);
-  std::visit(
-      [&](const auto& held) {
-        link_strides(held, result, [](int64_t from, int64_t& to) { to = from; });
-      },
-      configuration);
+  visit_strides(configuration, [&](const auto& held) {
+    link_strides(held, result, [](int64_t from, int64_t& to) { to = from; });
+  });
   return result;
+}
+
+GemmProblem make_conv_problem(const GemmSignature& signature, const ConvGeometry& geometry) {
+  return {.signature = signature, .configuration = geometry, .batch_count = geometry.groups};
 }
 
 GemmProblem make_gemm_problem(const GemmSignature& signature, GemmCoord size, int64_t batch_count,
@@ -157,12 +175,10 @@ GemmProblem make_gemm_problem(const GemmSignature& signature, GemmCoord size, in
 
   GemmProblem problem{.signature = signature, .batch_count = batch_count};
   if (is_planar(signature.kind)) problem.configuration = GemmPlanarComplexBatchedConfiguration{};
-  std::visit(
-      [&](auto& held) {
-        held.problem_size = size;
-        link_strides(held, matrices, [](int64_t& to, int64_t from) { to = from; });
-      },
-      problem.configuration);
+  visit_strides(problem.configuration, [&](auto& held) {
+    held.problem_size = size;
+    link_strides(held, matrices, [](int64_t& to, int64_t from) { to = from; });
+  });
   return problem;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <variant>
 
+#include "sabre/core/convolution.h"
 #include "sabre/core/error.h"
 #include "sabre/core/gemm_configuration.h"
 #include "sabre/core/matrix.h"
@@ -18,13 +19,16 @@ using Scalar = std::complex<double>;
 /// kinds the batch and plane strides say only where the profiler puts the matrices.
 struct GemmProblem {
   GemmSignature signature;
-  std::variant<GemmUniversalConfiguration, GemmPlanarComplexBatchedConfiguration> configuration;
+  std::variant<GemmUniversalConfiguration, GemmPlanarComplexBatchedConfiguration, ConvGeometry>
+      configuration;
   int64_t batch_count = 1;
   Scalar alpha = 1;
   Scalar beta = 0;
 
+  /// Only of a convolution.
+  const ConvGeometry& geometry() const { return std::get<ConvGeometry>(configuration); }
   GemmCoord size() const;
-  /// A, B, C and D.
+  /// The memory of A, B, C and D.
   std::array<Matrix, 4> matrices() const;
   Matrix a() const { return matrices()[0]; }
   Matrix b() const { return matrices()[1]; }
@@ -45,7 +49,10 @@ struct Strides {
 GemmProblem make_gemm_problem(const GemmSignature& signature, GemmCoord size,
                               int64_t batch_count = 1, const std::array<Strides, 4>& strides = {});
 
-/// The same product written as D' = B' * A'.
+/// A convolution with alpha 1 and beta 0.
+GemmProblem make_conv_problem(const GemmSignature& signature, const ConvGeometry& geometry);
+
+/// The same product, which is no convolution, written as D' = B' * A'.
 GemmProblem transposed(const GemmProblem& problem);
 
 /// The rule that a problem breaks, if any, in terms of the flags that set its fields.

@@ -11,6 +11,9 @@ namespace {
 using enum NumericType;
 using Types = std::vector<NumericType>;
 
+/// The directions in which a convolution takes some types.
+enum class Convolves : uint8_t { never, forward, always };
+
 /// A and B each take any of `inputs`; D, and C unless it is void, each take any of `outputs`.
 struct TypeRule {
   Types inputs;
@@ -18,24 +21,24 @@ struct TypeRule {
   Types outputs;
   MathMode other_math = MathMode::standard;  ///< Allowed beside the standard mode.
   bool planar = false;                       ///< Also valid as the planes of complex matrices.
+  Convolves convolves = Convolves::never;
 };
 
 const std::vector<TypeRule>& type_rules() {
+  using enum Convolves;
+  constexpr MathMode standard = MathMode::standard;
   static const std::vector<TypeRule> rules = {
-      {.inputs = {f16}, .accumulator = f32, .outputs = {f16, f32, bf16}, .planar = true},
-      {.inputs = {bf16}, .accumulator = f32, .outputs = {bf16, f32, f16}, .planar = true},
-      {.inputs = {f16}, .accumulator = f16, .outputs = {f16, f32}},
-      {.inputs = {fe4m3, fe5m2},
-       .accumulator = f32,
-       .outputs = {bf16, f16, f32, fe4m3, fe5m2},
-       .other_math = MathMode::fast_accum},
-      {.inputs = {s8, u8}, .accumulator = s32, .outputs = {s32, s8}},
-      {.inputs = {s4, u4}, .accumulator = s32, .outputs = {s32, s8, s4}},
-      {.inputs = {tf32}, .accumulator = f32, .outputs = {f32, tf32}},
-      {.inputs = {f32}, .accumulator = f32, .outputs = {f32}, .other_math = MathMode::tf32},
-      {.inputs = {f64}, .accumulator = f64, .outputs = {f64}},
-      {.inputs = {cf32}, .accumulator = cf32, .outputs = {cf32}},
-      {.inputs = {cf64}, .accumulator = cf64, .outputs = {cf64}},
+      {{f16}, f32, {f16, f32, bf16}, standard, true, always},
+      {{bf16}, f32, {bf16, f32, f16}, standard, true, always},
+      {{f16}, f16, {f16, f32}, standard, false, always},
+      {{fe4m3, fe5m2}, f32, {bf16, f16, f32, fe4m3, fe5m2}, MathMode::fast_accum, false, never},
+      {{s8, u8}, s32, {s32, s8}, standard, false, forward},
+      {{s4, u4}, s32, {s32, s8, s4}, standard, false, forward},
+      {{tf32}, f32, {f32, tf32}, standard, false, always},
+      {{f32}, f32, {f32}, MathMode::tf32, false, always},
+      {{f64}, f64, {f64}, standard, false, never},
+      {{cf32}, cf32, {cf32}, standard, false, forward},
+      {{cf64}, cf64, {cf64}, standard, false, never},
   };
   return rules;
 }
@@ -61,6 +64,10 @@ Refusal validate_under(const TypeRule& rule, const GemmSignature& signature) {
   if (is_planar(signature.kind) && !rule.planar) {
     return fmt::format("planar complex needs f16 or bf16 planes summed in f32, not {} summed in {}",
                        input, name(rule.accumulator));
+  }
+  if (is_convolution(signature.kind) && rule.convolves != Convolves::always) {
+    if (rule.convolves == Convolves::never) return fmt::format("no convolution takes {}", input);
+    if (signature.kind != GemmKind::fprop) return fmt::format("{} is only for fprop", input);
   }
   if (signature.math != MathMode::standard && signature.math != rule.other_math) {
     return signature.math == MathMode::tf32
@@ -101,6 +108,9 @@ Refusal validate_layouts(const GemmSignature& signature) {
     return fmt::format("C and D must share a layout, not {} and {}", name(c.layout),
                        name(d.layout));
   }
+  for (const Layout layout : {a.layout, b.layout, d.layout}) {
+    if (traits(layout).spatial_rank > 0) return fmt::format("{} is no matrix layout", name(layout));
+  }
   if (!is_interleaved(a.layout) && !is_interleaved(b.layout) && !is_interleaved(d.layout))
     return {};
   if (!is_integer(a.element)) {
@@ -112,6 +122,34 @@ Refusal validate_layouts(const GemmSignature& signature) {
       (is_interleaved(d.layout) && d.layout != expected)) {
     return fmt::format("interleaved {0} needs A {1}, B {2}, and C {1}, column or row",
                        name(a.element), name(expected), name(traits(expected).transposed));
+  }
+  return {};
+}
+
+/// The layouts that a convolution's activation and output can have.
+std::vector<Layout> image_layouts(NumericType input) {
+  std::vector<Layout> all = {Layout::nhwc, Layout::nchw, Layout::ndhwc, Layout::ncdhw};
+  if (is_integer(input)) all.push_back(bits(input) == 4 ? Layout::nc64hw64 : Layout::nc32hw32);
+  return all;
+}
+
+Layout filter_layout(Layout images) {
+  if (!is_interleaved(images)) return images;
+  return images == Layout::nc32hw32 ? Layout::c32rsk32 : Layout::c64rsk64;
+}
+
+Refusal validate_conv_formats(const GemmSignature& signature) {
+  const auto& [kind, a, b, c, d, accumulator, math] = signature;
+  if (c != d) return "a convolution's addend has the type and layout of its result";
+  if (a.conjugate || b.conjugate) return "a convolution conjugates nothing";
+  const std::vector<Layout> allowed = image_layouts(a.element);
+  if (std::find(allowed.begin(), allowed.end(), a.layout) == allowed.end()) {
+    return fmt::format("images of {} cannot be {}", name(a.element), name(a.layout));
+  }
+  if (b.layout != filter_layout(a.layout) || d.layout != a.layout) {
+    return fmt::format(
+        "the Activation and the Output must share a layout; {} goes with a Filter in {}",
+        name(a.layout), name(filter_layout(a.layout)));
   }
   return {};
 }
@@ -143,6 +181,14 @@ std::vector<GemmSignature> combinations(GemmKind kind, const TypeRule& rule) {
   multiply(all, modes, [](S& s, MathMode math) { s.math = math; });
   multiply(all, rule.inputs, [](S& s, NumericType type) { s.a.element = type; });
   multiply(all, rule.inputs, [](S& s, NumericType type) { s.b.element = type; });
+  if (is_convolution(kind)) {
+    multiply(all, rule.outputs, [](S& s, NumericType type) { s.c.element = s.d.element = type; });
+    multiply(all, image_layouts(rule.inputs.front()), [](S& s, Layout layout) {
+      s.a.layout = s.c.layout = s.d.layout = layout;
+      s.b.layout = filter_layout(layout);
+    });
+    return all;
+  }
   multiply(all, sources, [](S& s, NumericType type) { s.c.element = type; });
   multiply(all, rule.outputs, [](S& s, NumericType type) { s.d.element = type; });
   multiply(all, left, [](S& s, Layout layout) { s.c.layout = s.d.layout = layout; });
@@ -161,6 +207,7 @@ std::vector<GemmSignature> combinations(GemmKind kind, const TypeRule& rule) {
 
 Refusal validate(const GemmSignature& signature) {
   if (Refusal refusal = validate_types(signature)) return refusal;
+  if (is_convolution(signature.kind)) return validate_conv_formats(signature);
   if (signature.c.conjugate || signature.d.conjugate) return "only A and B can be conjugated";
   if ((signature.a.conjugate || signature.b.conjugate) && !is_complex(signature)) {
     return fmt::format("conjugation needs complex operands, not {}", name(signature.a.element));
@@ -180,7 +227,8 @@ std::vector<GemmSignature> valid_signatures(GemmKind kind) {
 }
 
 const char* name(GemmKind kind) {
-  constexpr std::array names = {"universal", "array", "planar_complex", "planar_complex_array"};
+  constexpr std::array names = {"universal", "array", "planar_complex", "planar_complex_array",
+                                "fprop",     "dgrad", "wgrad"};
   return names.at(static_cast<size_t>(kind));
 }
 

@@ -37,6 +37,8 @@ struct KernelDescription {
   NumericType accumulator = NumericType::f32;
   MathMode math = MathMode::standard;
   TileDescription tile;
+  /// How a convolution kernel addresses its images, as upstream spells it; `none` for TMA.
+  std::string iterator_algorithm = "none";
 
   GemmSignature signature() const;
 };

@@ -46,6 +46,10 @@ Refusal check_operand(const TensorDescription& description, const Matrix& matrix
     return fmt::format("the extents of {} must be below 2^{}, and one is {}", operand,
                        description.log_extent_range, extent);
   }
+  if (is_channels_last(accepted.layout) && matrix.columns % description.alignment != 0) {
+    return fmt::format("the channels of {} must be a multiple of {}, not {}", operand,
+                       description.alignment, matrix.columns);
+  }
   for (const auto& [flag, value] : strides_in_use(matrix, operand)) {
     if (value % description.alignment != 0) {
       return fmt::format("{} must be a multiple of {} elements, not {} (try --{}={})", flag,

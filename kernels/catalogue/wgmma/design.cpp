@@ -118,7 +118,7 @@ bool serves(const GemmSignature& signature) {
   const NumericType input = signature.a.element;
   const bool multiplies = bits(input) == 8 || bits(input) == 16 || input == NumericType::tf32 ||
                           signature.math == MathMode::tf32;
-  return multiplies && !is_interleaved(signature.a.layout);
+  return multiplies && !is_convolution(signature.kind) && !is_interleaved(signature.a.layout);
 }
 
 int usual_depth(const GemmSignature& signature) { return 1024 / bits(signature.a.element); }

@@ -7,9 +7,22 @@
 
 namespace sabre {
 
-/// How batches and complex numbers are addressed. In the `array` kinds an operand is a table of
-/// pointers: one for each batch, then, if planar, one for each batch's imaginary plane.
-enum class GemmKind : uint8_t { universal, array, planar_complex, planar_complex_array };
+/// How the operands of a product are addressed. In the `array` kinds an operand is a table of
+/// pointers: one for each batch, then, if planar, one for each batch's imaginary plane. The last
+/// three are the directions of a convolution.
+enum class GemmKind : uint8_t {
+  universal,
+  array,
+  planar_complex,
+  planar_complex_array,
+  fprop,
+  dgrad,
+  wgrad,
+};
+
+constexpr bool is_convolution(GemmKind kind) {
+  return kind == GemmKind::fprop || kind == GemmKind::dgrad || kind == GemmKind::wgrad;
+}
 
 constexpr bool is_planar(GemmKind kind) {
   return kind == GemmKind::planar_complex || kind == GemmKind::planar_complex_array;
