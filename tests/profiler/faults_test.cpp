@@ -102,9 +102,9 @@ class Faults : public ProgramTest {
   static Ran run_planted(const Lines& names, const std::string& flags) {
     const PlantedFamily family(names);
     const auto open = [&](const Options& /*options*/) {
-      auto device = std::make_unique<FragileDevice>();
-      return Processor{
-          .target = device->target(), .families = {&family}, .device = std::move(device)};
+      Processor processor{.families = {&family}, .device = std::make_unique<FragileDevice>()};
+      processor.target = processor.device->target();
+      return processor;
     };
     const Lines words =
         command("--n=8 --k=8 --A=f32:row --profiling-iterations=2 --output=r " + flags);
