@@ -103,8 +103,7 @@ TEST_F(Input, AProblemsFileReadsTheSameHoweverItWasSaved) {
            "label;m;A;alpha\none;8;f32:row;0.5\ntwo;16;f64:row;\n",
            "label\tm\tA\talpha\none\t8\tf32:row\t0.5\ntwo\t16\tf64:row",
            "\"Label\", \"M\",a,ALPHA\n\"one\", 8 ,F32:Row,0.5\ntwo,16.0,f64:row,\"\"\n",
-           "My \"best\" sizes, "
-           "v2\n\nlabel,m,A,alpha,\n,,,,\none,8,f32:row,0.5,\ntwo,16,f64:row,,\n",
+           "My \"list\", v2\n\nlabel,m,A,alpha,\n,,,,\none,8,f32:row,0.5,\ntwo,16,f64:row,,\n",
            "label,m,A,alpha\none,8,f32:row,0.5\n# again\nlabel,m,A,alpha\ntwo,16,f64:row\n",
        }) {
     EXPECT_EQ(rows_of_file(text), clean) << text;
