@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "sabre/core/gemm_rules.h"
+
 namespace sabre {
 namespace {
 
@@ -13,14 +15,20 @@ std::string initializer(const MatrixFormat& format) {
                      name(format.layout), format.conjugate);
 }
 
+/// Tables of pointers are a run-time matter.
+GemmKind compiled_kind(GemmKind kind) {
+  if (is_convolution(kind)) return kind;
+  return is_planar(kind) ? GemmKind::planar_complex : GemmKind::universal;
+}
+
 }  // namespace
 
 std::string initializer(const GemmSignature& signature) {
   return fmt::format(
       "GemmSignature{{GemmKind::{}, {}, {}, {}, {}, NumericType::{}, MathMode{{{}}}}}",
-      is_planar(signature.kind) ? "planar_complex" : "universal", initializer(signature.a),
-      initializer(signature.b), initializer(signature.c), initializer(signature.d),
-      name(signature.accumulator), static_cast<int>(signature.math));
+      name(compiled_kind(signature.kind)), initializer(signature.a), initializer(signature.b),
+      initializer(signature.c), initializer(signature.d), name(signature.accumulator),
+      static_cast<int>(signature.math));
 }
 
 std::string initializer(Shape shape) {

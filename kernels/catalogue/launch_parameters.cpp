@@ -12,6 +12,25 @@ ScalarParam scalar_param(Scalar value, NumericType type) {
           .s32 = type == NumericType::s32 ? static_cast<int>(value.real()) : 0};
 }
 
+/// Puts the implicit product's C and D in place of the tensors' matrices.
+void view_as_product(OutputParams& params, const GemmProblem& problem) {
+  const GemmSignature& signature = problem.signature;
+  const GemmCoord size = problem.size();
+  params.m = static_cast<int>(size.m);
+  params.n = static_cast<int>(size.n);
+  if (signature.kind == GemmKind::wgrad) {
+    params.d.ld = size.n;
+    params.d.batch_stride = size.m * size.n;
+  } else {
+    params.pixels = {signature.kind, signature.d.layout, problem.geometry()};
+    params.m = params.pixels.of_batch(0).count;
+    params.d.ld = problem.d().ld;
+    params.d.batch_stride = size.n * params.pixels.strides().channel;
+  }
+  params.c.ld = params.d.ld;
+  params.c.batch_stride = params.d.batch_stride;
+}
+
 }  // namespace
 
 MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data) {
@@ -25,13 +44,15 @@ MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data) {
 OutputParams output_params(const GemmProblem& problem, const Operands& operands) {
   const auto [a, b, c, d] = problem.matrices();
   const NumericType type = epilogue_type(problem.signature);
-  return {.c = matrix_ref(c, problem.signature.kind, operands.c),
-          .d = matrix_ref(d, problem.signature.kind, operands.d),
-          .m = static_cast<int>(d.rows),
-          .n = static_cast<int>(d.columns),
-          .alpha = scalar_param(problem.alpha, type),
-          .beta = scalar_param(problem.beta, type),
-          .reads_c = problem.beta != 0.0};
+  OutputParams params{.c = matrix_ref(c, problem.signature.kind, operands.c),
+                      .d = matrix_ref(d, problem.signature.kind, operands.d),
+                      .m = static_cast<int>(d.rows),
+                      .n = static_cast<int>(d.columns),
+                      .alpha = scalar_param(problem.alpha, type),
+                      .beta = scalar_param(problem.beta, type),
+                      .reads_c = problem.beta != 0.0};
+  if (is_convolution(problem.signature.kind)) view_as_product(params, problem);
+  return params;
 }
 
 int input_alignment(const GemmProblem& problem) {

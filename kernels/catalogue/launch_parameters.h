@@ -10,6 +10,8 @@ namespace sabre {
 /// Strides that address nothing, such as the batch stride of a single batch, are passed as 0.
 MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data);
 
+/// Of a convolution, the batches are the groups, and for a dgrad the residues of each group; m is
+/// then that of the largest residue.
 OutputParams output_params(const GemmProblem& problem, const Operands& operands);
 
 /// The widest alignment, in elements and up to 16 bytes, that the strides of A and B allow.

@@ -34,6 +34,8 @@ class Output {
   static constexpr int planes = is_planar(S.kind) ? 2 : 1;
   static constexpr bool has_c = S.c.element != NumericType::none;
   static constexpr NumericType c_type = has_c ? S.c.element : S.d.element;
+  static constexpr bool scattered = has_scattered_rows(S);
+  static constexpr int rank = conv::rank_of(S.d.layout);
 
  public:
   /// The elements of C that a run of results needs.
@@ -43,6 +45,10 @@ class Output {
   };
 
   __forceinline__ Output(const OutputParams& params, int batch) : params_(params) {
+    if constexpr (scattered) {
+      pixels_ = params.pixels.of_batch<rank>(batch);
+      batch = pixels_.group;
+    }
 #pragma unroll
     for (int part = 0; part < planes; ++part) {
       d_[part] = params.d.plane(batch, part);
@@ -50,13 +56,14 @@ class Output {
     }
   }
 
-  int lines() const { return lines_are_columns(S) ? params_.n : params_.m; }
-  int line_length() const { return lines_are_columns(S) ? params_.m : params_.n; }
+  int lines() const { return lines_are_columns(S) ? params_.n : rows(); }
+  int line_length() const { return lines_are_columns(S) ? rows() : params_.n; }
 
   /// Whether runs of this length are aligned wherever their position is a multiple of it.
   template <int Length>
   __forceinline__ bool allows_runs() const {
     bool aligned = params_.d.ld % Length == 0 && (!reads_c() || params_.c.ld % Length == 0);
+    if constexpr (scattered && lines_are_columns(S)) aligned &= params_.pixels.residues() == 1;
 #pragma unroll
     for (int part = 0; part < planes; ++part) {
       aligned &= ElementRun<S.d.element, Length>::is_aligned(d_[part].base, d_[part].offset);
@@ -118,9 +125,17 @@ class Output {
  private:
   bool reads_c() const { return has_c && params_.reads_c; }
 
-  static __forceinline__ int64_t offset_in(const MatrixRef& matrix, int line, int position) {
-    return lines_are_columns(S) ? offset_of<S.d.layout>(position, line, matrix.ld)
-                                : offset_of<S.d.layout>(line, position, matrix.ld);
+  int rows() const { return scattered ? pixels_.count : params_.m; }
+
+  __forceinline__ int64_t offset_in(const MatrixRef& matrix, int line, int position) const {
+    const int row = lines_are_columns(S) ? position : line;
+    const int column = lines_are_columns(S) ? line : position;
+    if constexpr (scattered) {
+      return params_.pixels.strides().offset<S.d.layout>(pixels_.lattice.point<rank>(row), column);
+    } else {
+      return offset_of < is_convolution(S.kind) ? Layout::row
+                                                : S.d.layout > (row, column, matrix.ld);
+    }
   }
 
   template <int Length>
@@ -133,6 +148,7 @@ class Output {
   }
 
   const OutputParams& params_;
+  conv::BatchPixels pixels_;
   Plane c_[planes];
   Plane d_[planes];
 };

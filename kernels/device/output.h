@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sabre/core/shared/gemm_signature.h"
+#include "sabre/device/conv/output_pixels.h"
 #include "sabre/device/matrix_ref.h"
 
 namespace sabre {
@@ -20,12 +21,21 @@ struct OutputParams {
   int n = 0;
   ScalarParam alpha;
   ScalarParam beta;
-  bool reads_c = false;  ///< beta is not 0.
+  bool reads_c = false;       ///< beta is not 0.
+  conv::OutputPixels pixels;  ///< Only if `has_scattered_rows`.
 };
+
+/// Whether the rows of D are pixels that are not evenly spaced in memory: those of one residue of a
+/// dgrad, or those of images that are matrices of their own.
+constexpr bool has_scattered_rows(const GemmSignature& signature) {
+  return signature.kind == GemmKind::dgrad ||
+         (signature.kind == GemmKind::fprop && traits(signature.d.layout).matrix_per_item);
+}
 
 /// Whether neighbours in D's memory are in one column. In an interleaved D they are in one row.
 constexpr bool lines_are_columns(const GemmSignature& signature) {
-  return signature.d.layout == Layout::column;
+  return signature.d.layout == Layout::column ||
+         (has_scattered_rows(signature) && conv::is_channels_first(signature.d.layout));
 }
 
 /// The bytes of one finished sum. Sums of f16 are widened to f32 when they leave the main loop.

@@ -27,4 +27,20 @@ struct Grid {
   }
 };
 
+/// A grid whose points are spread over a larger one, `step` apart from `first` on.
+struct Lattice {
+  Grid grid;
+  int first[3] = {};
+  int step[3] = {1, 1, 1};
+
+  template <int Rank = 3>
+  constexpr GridPoint point(int number) const {
+    GridPoint result = grid.point<Rank>(number);
+    for (int axis = 3 - Rank; axis < 3; ++axis) {
+      result.at[axis] = first[axis] + result.at[axis] * step[axis];
+    }
+    return result;
+  }
+};
+
 }  // namespace sabre::conv
