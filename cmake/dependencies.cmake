@@ -74,3 +74,13 @@ if(SABRE_CUDA)
                         "Install one, or pass -DSABRE_CUDA=OFF to build for the CPU alone.")
   endif()
 endif()
+
+# Building needs only cuDNN's headers, of which this one came with version 9.
+if(CUDAToolkit_FOUND)
+  find_path(CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  if(CUDNN_INCLUDE_DIR)
+    set(CUDNN_FOUND TRUE)
+  else()
+    message(STATUS "cuDNN 9 is not installed: there will be no vendor rows for convolutions")
+  endif()
+endif()

@@ -6,13 +6,17 @@ endfunction()
 
 # Makes the library sabre_<name> from the sources under a directory. Its headers are reached as
 # "sabre/<name>/..." through an include directory of its own, so including a layer that a target
-# does not link fails the build. Sources in a folder named cuda are built only with the Toolkit.
+# does not link fails the build. Sources in a folder named cuda are built only with the Toolkit,
+# and those in one named cudnn only with cuDNN.
 function(sabre_layer name directory)
   get_filename_component(directory ${directory} ABSOLUTE)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${directory} ${directory}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "^main\\.cpp$")
   if(NOT CUDAToolkit_FOUND)
     list(FILTER sources EXCLUDE REGEX "(^|/)cuda/")
+  endif()
+  if(NOT CUDNN_FOUND)
+    list(FILTER sources EXCLUDE REGEX "(^|/)cudnn/")
   endif()
   list(TRANSFORM sources PREPEND ${directory}/)
 

@@ -11,6 +11,10 @@ if(CUDAToolkit_FOUND)
   target_link_libraries(sabre_reference PRIVATE CUDA::toolkit)
   set_source_files_properties(vendor/without_cuda.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
+if(CUDNN_FOUND)
+  target_include_directories(sabre_reference SYSTEM PRIVATE ${CUDNN_INCLUDE_DIR})
+  set_source_files_properties(vendor/without_cudnn.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 
 # OpenBLAS is loaded on first use, by the name that its run-time package has too.
 set_property(SOURCE vendor/openblas_library.cpp PROPERTY COMPILE_DEFINITIONS

@@ -8,7 +8,6 @@
 
 #include "sabre/profiler/measure/roofline.h"
 #include "sabre/profiler/measure/statistics.h"
-#include "sabre/reference/vendor/vendors.h"
 #include "sabre/runtime/gpus.h"
 #include "sabre/runtime/hash.h"
 
@@ -127,11 +126,7 @@ std::vector<Entrant> Trial::enter_vendor(const KernelPointer& vendor) {
     int position = 0;
     for (Algorithm& algorithm : library->algorithms(problem_, workbench_.device())) {
       if (admits(options_, position)) {
-        entrants.push_back(
-            {.contender = {vendor},
-             .plan = std::move(algorithm.plan),
-             .rounds_twice = algorithm.rounds_twice,
-             .measurement = {.algorithm = fmt::format("#{} {}", position, algorithm.name)}});
+        entrants.push_back(enter_algorithm(vendor, std::move(algorithm), position));
       }
       ++position;
     }
@@ -142,6 +137,17 @@ std::vector<Entrant> Trial::enter_vendor(const KernelPointer& vendor) {
   });
   if (whole_library.is_out()) entrants.push_back(std::move(whole_library));
   return entrants;
+}
+
+Entrant Trial::enter_algorithm(const KernelPointer& vendor, Algorithm algorithm, int position) {
+  Entrant entrant{.contender = {vendor},
+                  .plan = std::move(algorithm.plan),
+                  .rounds_twice = algorithm.rounds_twice,
+                  .measurement = {.algorithm = fmt::format("#{} {}", position, algorithm.name)}};
+  if (algorithm.starts_cold && options_.timing.enabled) {
+    attempt(entrant, [&] { sampler_.run_once(*entrant.plan); });
+  }
+  return entrant;
 }
 
 void Trial::verify(Entrant& entrant) {

@@ -9,6 +9,7 @@
 
 #include "sabre/profiler/measure/bench.h"
 #include "sabre/profiler/measure/sampler.h"
+#include "sabre/reference/vendor/vendors.h"
 #include "sabre/reference/verifier.h"
 
 namespace sabre {
@@ -49,6 +50,7 @@ class Trial {
   void time(std::span<Entrant* const> entrants);
 
  private:
+  Entrant enter_algorithm(const KernelPointer& vendor, Algorithm algorithm, int position);
   void attempt(Entrant& entrant, const std::function<void()>& step);
   std::vector<Timing> sample(std::span<Entrant* const> entrants, Purpose purpose);
   void recheck(Entrant& entrant);

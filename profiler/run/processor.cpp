@@ -95,6 +95,7 @@ Processor use_gpu(const Options& options, const GpuInfo& info) {
     hardware.push_back(number("power_limit_watts", *watts));
   }
   if (times_vendor(options, Provider::cublas)) versions.push_back({"cublas", cublas_version()});
+  if (times_vendor(options, Provider::cudnn)) versions.push_back({"cudnn", cudnn_version()});
   processor.device = std::move(gpu);
   return processor;
 }

@@ -93,8 +93,9 @@ void Planner::add_vendor(WorkItem& item, PointPlan& plan) const {
   const std::set<Provider>& providers = options_.providers;
   // A vendor that does not apply is worth only a note while something else runs.
   std::vector<std::string>& reasons = item.kernels.empty() ? plan.skips : plan.notes;
-  for (const auto& [provider, vendor] :
-       {std::pair{Provider::cublas, Vendor::cublas}, {Provider::blas, Vendor::blas}}) {
+  for (const auto& [provider, vendor] : {std::pair{Provider::cublas, Vendor::cublas},
+                                         {Provider::cudnn, Vendor::cudnn},
+                                         {Provider::blas, Vendor::blas}}) {
     if (!providers.contains(provider)) continue;
     VendorOffer offer = vendor_kernel(vendor, item.problem, selector_.target());
     if (offer.kernel) {
@@ -102,9 +103,6 @@ void Planner::add_vendor(WorkItem& item, PointPlan& plan) const {
     } else {
       add_once(reasons, "no vendor row: " + offer.reason);
     }
-  }
-  if (providers == std::set{Provider::cudnn}) {
-    add_once<std::string>(reasons, "cuDNN runs only convolutions");
   }
 }
 

@@ -47,6 +47,55 @@ TEST_F(CublasOffers, ConjugationFollowsTheLayoutOfD) {
   EXPECT_TRUE(offer(problem_of(signature)).kernel);
 }
 
+/// A 3 by 3 filter over 8 by 8 pixels, padded by 1.
+GemmProblem convolution_of(NumericType input, NumericType accumulator, NumericType output,
+                           int output_rows = 8) {
+  GemmSignature signature = plain_signature(input, accumulator, output, GemmKind::fprop);
+  signature.a.layout = signature.b.layout = signature.c.layout = signature.d.layout = Layout::nhwc;
+  const ConvAxis columns{.input = 8, .filter = 3, .output = 8, .pad = 1};
+  ConvAxis rows = columns;
+  rows.output = output_rows;
+  return make_conv_problem(signature, {.c = 32, .k = 32, .axes = {{}, rows, columns}});
+}
+
+class CudnnOffers : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (!has_cudnn()) GTEST_SKIP() << "built without cuDNN";
+  }
+
+  static VendorOffer offer(const GemmProblem& problem) {
+    return vendor_kernel(Vendor::cudnn, problem, made_up_target(90));
+  }
+};
+
+TEST_F(CudnnOffers, ARowNamesItsDirection) {
+  const KernelPointer kernel = offer(convolution_of(f16, f32, f16)).kernel;
+  ASSERT_TRUE(kernel);
+  EXPECT_EQ(kernel->description().name, "cudnn_fprop");
+  EXPECT_EQ(kernel->description().provider, "cuDNN");
+}
+
+TEST_F(CudnnOffers, WhatItLacksComesWithAReason) {
+  EXPECT_THAT(offer(convolution_of(s4, s32, s32)).reason, HasSubstr("no s4"));
+  EXPECT_THAT(offer(convolution_of(f16, f32, bf16)).reason, HasSubstr("bf16"));
+  EXPECT_THAT(offer(with_scalars(convolution_of(s8, s32, s32), 2, 0)).reason, HasSubstr("alpha"));
+}
+
+TEST_F(CudnnOffers, AnOutputSizeNeedsPaddingThatIsNotNegative) {
+  EXPECT_TRUE(offer(convolution_of(f16, f32, f16, 11)).kernel);
+  EXPECT_TRUE(offer(convolution_of(f16, f32, f16, 7)).kernel);
+  EXPECT_THAT(offer(convolution_of(f16, f32, f16, 6)).reason, HasSubstr("padding"));
+}
+
+TEST(Vendors, OnlyCudnnConvolves) {
+  const GemmProblem product = problem_of(plain_signature(f32, f32, f32));
+  const GemmProblem convolution = convolution_of(f32, f32, f32);
+  EXPECT_FALSE(vendor_kernel(Vendor::cudnn, product, made_up_target(90)).kernel);
+  EXPECT_FALSE(vendor_kernel(Vendor::cublas, convolution, made_up_target(90)).kernel);
+  EXPECT_FALSE(vendor_kernel(Vendor::blas, convolution, Target{}).kernel);
+}
+
 TEST(Vendors, EachKeepsToItsOwnDevice) {
   const GemmProblem problem = problem_of(plain_signature(f32, f32, f32));
   EXPECT_THAT(vendor_kernel(Vendor::cublas, problem, Target{}).reason, HasSubstr("GPU"));
