@@ -6,7 +6,7 @@ namespace sabre {
 namespace {
 
 template <class T>
-bool agrees(const std::optional<T>& wanted, T value) {
+bool agrees(const std::optional<T>& wanted, const T& value) {
   return !wanted || *wanted == value;
 }
 
@@ -19,6 +19,7 @@ bool KernelFilter::allows(const KernelDescription& kernel) const {
          tile.warps.matches(own.warps) && tile.instruction.matches(own.instruction) &&
          agrees(tile.stages, own.stages) && agrees(op_class, own.op_class) &&
          agrees(min_cc, own.min_cc) && agrees(max_cc, own.max_cc) &&
+         agrees(iterator_algorithm, kernel.iterator_algorithm) &&
          std::none_of(ignored.begin(), ignored.end(), names_it);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sabre/catalogue/family.h"
@@ -16,6 +17,7 @@ struct KernelFilter {
   std::optional<OpClass> op_class;
   std::optional<int> min_cc;
   std::optional<int> max_cc;
+  std::optional<std::string> iterator_algorithm;
   std::vector<NamePattern> patterns;  ///< A kernel must match one, if there are any.
   std::vector<NamePattern> ignored;
 

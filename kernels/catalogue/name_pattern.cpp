@@ -70,7 +70,7 @@ void read_word(std::string_view word, TileRequest& request) {
     request.warps = {extents[0], extents[1], extents[2]};
   } else if (!letters.empty()) {
     read_instruction(word, request);
-  } else if (extents.size() > 1) {
+  } else if (extents.size() == 2 || extents.size() == 3) {
     read_extents(extents, request);
   } else if (extents.size() == 1 && request.cluster.m) {
     request.stages = extents[0];

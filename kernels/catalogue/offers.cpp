@@ -31,7 +31,10 @@ std::vector<SignatureFilter> readings(SignatureFilter filter, const NamePattern&
   if (pattern.matches_everything()) return {filter};
   const auto says = [&](const char* word) { return pattern.text.find(word) != std::string::npos; };
   filter.a.every_layout = filter.b.every_layout = true;
-  if (!filter.kind && says("planar_complex")) {
+  if (filter.spatial_rank > 0) {
+    // Every layout but the usual one starts so.
+    if (says("nc")) filter.tensors[0].every_layout = true;
+  } else if (!filter.kind && says("planar_complex")) {
     filter.kind =
         says("planar_complex_array") ? GemmKind::planar_complex_array : GemmKind::planar_complex;
   } else if (!filter.kind && says("array")) {
@@ -56,7 +59,8 @@ class OfferSearch {
 
   /// Stops at the first step of the widening that finds anything.
   Offers run() {
-    const bool may_widen = !pattern_.matches_everything() || request_ != TileRequest{};
+    const bool may_widen =
+        !pattern_.matches_everything() || request_ != TileRequest{} || filter_.iterator_algorithm;
     for (const SignatureFilter& reading : readings(filter_.signature, pattern_)) {
       const Signatures defaults = default_signatures(reading, target_);
       if (collect(defaults, Source::curated) || !may_widen) break;

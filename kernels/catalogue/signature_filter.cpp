@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <map>
 
+#include <fmt/core.h>
+
+#include "sabre/core/convolution.h"
 #include "sabre/core/gemm_rules.h"
 
 namespace sabre {
@@ -12,10 +16,28 @@ namespace {
 using Signatures = std::vector<GemmSignature>;
 
 const Signatures& signatures_of(GemmKind kind) {
-  static std::array<const Signatures, 4> by_kind = {
-      valid_signatures(GemmKind::universal), valid_signatures(GemmKind::array),
-      valid_signatures(GemmKind::planar_complex), valid_signatures(GemmKind::planar_complex_array)};
-  return by_kind.at(static_cast<size_t>(kind));
+  static std::map<GemmKind, Signatures> by_kind;
+  Signatures& signatures = by_kind[kind];
+  if (signatures.empty()) signatures = valid_signatures(kind);
+  return signatures;
+}
+
+/// The filter in terms of A to D, once for each kind that it allows.
+std::vector<SignatureFilter> per_kind(const SignatureFilter& filter) {
+  if (filter.spatial_rank == 0) return {filter};
+  std::vector<SignatureFilter> filters;
+  for (const GemmKind direction : conv_directions) {
+    if (filter.kind.value_or(direction) != direction) continue;
+    const auto operand = [&](size_t index) {
+      return filter.tensors.at(static_cast<size_t>(tensor_of(direction, index)));
+    };
+    SignatureFilter& one = filters.emplace_back(filter);
+    one.kind = direction;
+    one.a = operand(0);
+    one.b = operand(1);
+    one.c = one.d = operand(3);
+  }
+  return filters;
 }
 
 template <class Test>
@@ -60,8 +82,10 @@ GemmSignature without_layouts(GemmSignature signature) {
 
 /// Of signatures that differ only in layouts, those with the usual ones: B and D column-major, and
 /// A row-major, which every tensor core reads directly, or column-major too if `both_for_a`.
+/// A convolution's are channels-last.
 Signatures with_usual_layouts(Signatures signatures, bool both_for_a) {
   using S = GemmSignature;
+  prefer(signatures, [](const S& s) { return is_channels_last(s.d.layout); });
   prefer(signatures, [](const S& s) { return s.d.layout == Layout::column; });
   prefer(signatures, [](const S& s) { return s.b.layout == Layout::column; });
   prefer(signatures, [&](const S& s) {
@@ -91,23 +115,29 @@ Signatures usual_among(Signatures signatures, const SignatureFilter& filter) {
   });
 }
 
-bool runs_by_default(NumericType input, const Target& target) {
+/// Convolutions have three directions, and so fewer types.
+bool runs_by_default(const GemmSignature& signature, const Target& target) {
   using enum NumericType;
-  if (input == f16 || input == bf16 || input == f32 || input == f64) return true;
-  return target.is_gpu() && (input == fe4m3 || input == s8 || input == tf32);
+  const NumericType input = signature.a.element;
+  if (input == f16 || input == f32 || (target.is_gpu() && input == s8)) return true;
+  if (is_convolution(signature.kind)) return false;
+  return input == bf16 || input == f64 || (target.is_gpu() && (input == fe4m3 || input == tf32));
 }
 
-}  // namespace
-
-Signatures matching_signatures(const SignatureFilter& filter) {
+Signatures matching_of_kind(const SignatureFilter& filter) {
   return those(
-      signatures_of(filter.kind.value_or(GemmKind::universal)),
-      [&](const GemmSignature& signature) { return overlay(filter, signature) == signature; });
+      signatures_of(filter.kind.value_or(GemmKind::universal)), [&](const GemmSignature& s) {
+        return traits(s.a.layout).spatial_rank == filter.spatial_rank && overlay(filter, s) == s;
+      });
 }
 
-Signatures usual_signatures(const SignatureFilter& filter) {
-  Signatures matching = matching_signatures(filter);
+Signatures usual_of_kind(const SignatureFilter& filter) {
+  Signatures matching = matching_of_kind(filter);
   prefer(matching, [](const GemmSignature& s) { return s.a.element == s.b.element; });
+  if (filter.spatial_rank > 0) {
+    // One tensor's type stands for the others', whether a direction reads or writes it.
+    prefer(matching, [&](const GemmSignature& s) { return s.a.element == filter.d.element; });
+  }
   Signatures usual;
   while (!matching.empty()) {
     const auto same_input = [input = matching.front().a.element](const GemmSignature& s) {
@@ -120,17 +150,20 @@ Signatures usual_signatures(const SignatureFilter& filter) {
   return usual;
 }
 
-Signatures default_signatures(const SignatureFilter& filter, const Target& target) {
-  Signatures usual = usual_signatures(filter);
-  prefer(usual, [&](const GemmSignature& s) { return runs_by_default(s.a.element, target); });
-  return usual;
+Signatures over_kinds(const SignatureFilter& filter, Signatures (*find)(const SignatureFilter&)) {
+  Signatures all;
+  for (const SignatureFilter& one : per_kind(filter)) {
+    const Signatures found = find(one);
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  return all;
 }
 
-Refusal contradiction(const SignatureFilter& filter) {
-  if (!matching_signatures(filter).empty()) return {};
-  // The valid signature that is nearest to the filter breaks a rule only where the filter does.
+/// The valid signature that is nearest to a filter breaks a rule only where the filter does.
+Refusal broken_rule(const SignatureFilter& filter) {
   using S = GemmSignature;
-  Signatures near = signatures_of(GemmKind::universal);
+  Signatures near = signatures_of(filter.spatial_rank > 0 ? GemmKind::fprop : GemmKind::universal);
+  prefer(near, [&](const S& s) { return traits(s.a.layout).spatial_rank == filter.spatial_rank; });
   prefer(near, [&](const S& s) { return s.a.element == filter.a.element; });
   prefer(near, [&](const S& s) { return s.b.element == filter.b.element; });
   prefer(near, [&](const S& s) { return s.accumulator == filter.accumulator; });
@@ -138,6 +171,56 @@ Refusal contradiction(const SignatureFilter& filter) {
   prefer(near, [&](const S& s) { return s.c.element == filter.c.element; });
   prefer(near, [&](const S& s) { return s.d.element == filter.d.element; });
   return validate(overlay(filter, near.front()));
+}
+
+/// The rules of types speak of a GEMM's operands.
+std::string operand_legend(GemmKind direction) {
+  const auto tensor = [&](size_t operand) {
+    constexpr std::array names = {"Activation", "Filter", "Output"};
+    return names.at(static_cast<size_t>(tensor_of(direction, operand)));
+  };
+  return fmt::format(" (in {}, A is the {}, B the {}, and C and D the {})", name(direction),
+                     tensor(0), tensor(1), tensor(3));
+}
+
+}  // namespace
+
+Signatures matching_signatures(const SignatureFilter& filter) {
+  return over_kinds(filter, matching_of_kind);
+}
+
+Signatures usual_signatures(const SignatureFilter& filter) {
+  return over_kinds(filter, usual_of_kind);
+}
+
+Signatures default_signatures(const SignatureFilter& filter, const Target& target) {
+  Signatures usual = usual_signatures(filter);
+  prefer(usual, [&](const GemmSignature& s) { return runs_by_default(s, target); });
+  return usual;
+}
+
+Refusal contradiction(const SignatureFilter& filter) {
+  if (!matching_signatures(filter).empty()) return {};
+  const SignatureFilter first = per_kind(filter).front();
+  if (filter.spatial_rank == 0) return broken_rule(first);
+  SignatureFilter types = first;
+  types.a.layout = types.b.layout = types.c.layout = types.d.layout = std::nullopt;
+  const Refusal rule = broken_rule(types);
+  return rule ? *rule + operand_legend(first.kind.value_or(GemmKind::fprop)) : broken_rule(first);
+}
+
+SignatureFilter only(const GemmSignature& signature) {
+  const auto exactly = [](const MatrixFormat& format) {
+    return OperandFilter{
+        .element = format.element, .layout = format.layout, .conjugate = format.conjugate};
+  };
+  return {.kind = signature.kind,
+          .a = exactly(signature.a),
+          .b = exactly(signature.b),
+          .c = exactly(signature.c),
+          .d = exactly(signature.d),
+          .accumulator = signature.accumulator,
+          .math = signature.math};
 }
 
 }  // namespace sabre

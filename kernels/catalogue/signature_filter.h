@@ -1,6 +1,7 @@
 // From the types and layouts that a user gave to the signatures that they stand for.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -19,14 +20,19 @@ struct OperandFilter {
   bool operator==(const OperandFilter&) const = default;
 };
 
+inline constexpr std::array conv_directions = {GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad};
+
 struct SignatureFilter {
-  std::optional<GemmKind> kind;  ///< Left out, only universal matches.
+  std::optional<GemmKind> kind;  ///< Left out, universal matches, or every direction.
   OperandFilter a;
   OperandFilter b;
   OperandFilter c;
   OperandFilter d;
   std::optional<NumericType> accumulator;
   std::optional<MathMode> math;  ///< Left out, only the standard mode matches.
+  int spatial_rank = 0;          ///< 2 or 3 asks for convolutions.
+  /// In the order of ConvTensor. A convolution's A to D follow from these and its direction.
+  std::array<OperandFilter, 3> tensors;
 
   bool operator==(const SignatureFilter&) const = default;
 };
@@ -45,5 +51,8 @@ std::vector<GemmSignature> default_signatures(const SignatureFilter& filter, con
 
 /// The rule that keeps every signature from matching; empty if one matches.
 Refusal contradiction(const SignatureFilter& filter);
+
+/// The filter that one signature alone passes, which is no convolution's.
+SignatureFilter only(const GemmSignature& signature);
 
 }  // namespace sabre

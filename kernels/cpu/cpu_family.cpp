@@ -65,13 +65,13 @@ class CpuFamily final : public KernelFamily {
   const char* label() const override { return "cpu"; }
 
   KernelList curated(const GemmSignature& signature, const Target& target) const override {
-    if (target.is_gpu()) return {};
+    if (target.is_gpu() || is_convolution(signature.kind)) return {};
     return {std::make_shared<CpuKernel>(signature, *sets_.front())};
   }
 
   KernelList build(const GemmSignature& signature, const Target& target,
                    const TileRequest& request) const override {
-    if (target.is_gpu()) return {};
+    if (target.is_gpu() || is_convolution(signature.kind)) return {};
     KernelList kernels;
     for (const cpu::InstructionSet* set : sets_) {
       auto kernel = std::make_shared<CpuKernel>(signature, *set);

@@ -9,13 +9,12 @@
 #include <vector>
 
 #include "sabre/profiler/arguments/command_line.h"
+#include "sabre/profiler/arguments/provider.h"
 #include "sabre/profiler/measure/measure_options.h"
 
 namespace sabre {
 
 enum class Mode : uint8_t { profile, dry_run, enumerate, trace, precompile };
-
-enum class Provider : uint8_t { cutlass, cublas, cudnn, blas };
 
 struct Tag {
   std::string name;

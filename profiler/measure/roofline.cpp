@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "sabre/core/shared/integers.h"
+
 namespace sabre {
 namespace {
 
@@ -30,11 +32,46 @@ double operations_per_cycle(const Rates& rates, const GemmSignature& signature) 
   return rates.tensor_16_bit * 16 / bits(input);
 }
 
-double operations(const GemmProblem& problem) {
-  const auto [m, n, k] = problem.size();
-  double count = is_complex(problem.signature) ? 8 : 2;
-  for (const int64_t extent : {m, n, k, problem.batch_count}) count *= static_cast<double>(extent);
+/// The pairs of an output and a tap that meet the input, and not its padding.
+int64_t meetings(const ConvAxis& axis) {
+  const auto outputs_before = [&](int64_t distance) {
+    return std::min<int64_t>(ceil_div<int64_t>(std::max<int64_t>(distance, 0), axis.stride),
+                             axis.output);
+  };
+  int64_t count = 0;
+  for (int64_t tap = 0; tap < axis.filter; ++tap) {
+    const int64_t start = axis.pad - tap * axis.dilation;
+    count += outputs_before(start + axis.input) - outputs_before(start);
+  }
   return count;
+}
+
+/// Those that the result needs: no product with padding, or with the zeros of a strided dgrad.
+double multiply_adds(const GemmProblem& problem) {
+  std::array<int64_t, 6> factors = {};
+  if (is_convolution(problem.signature.kind)) {
+    const ConvGeometry& geometry = problem.geometry();
+    const auto& [depth, height, width] = geometry.axes;
+    factors = {geometry.n,      geometry.k,       geometry.group_c(),
+               meetings(depth), meetings(height), meetings(width)};
+  } else {
+    const auto [m, n, k] = problem.size();
+    factors = {m, n, k, problem.batch_count, 1, 1};
+  }
+  double count = is_complex(problem.signature) ? 4 : 1;
+  for (const int64_t factor : factors) count *= static_cast<double>(factor);
+  return count;
+}
+
+/// The operands, less the pixels of an input that a stride steps over.
+std::array<Matrix, 4> touched_matrices(const GemmProblem& problem) {
+  const GemmKind kind = problem.signature.kind;
+  if (!is_convolution(kind) || kind == GemmKind::dgrad) return problem.matrices();
+  ConvGeometry read = problem.geometry();
+  for (ConvAxis& axis : read.axes) {
+    axis.input = static_cast<int>(std::clamp<int64_t>(meetings(axis), 1, axis.input));
+  }
+  return tensor_matrices(problem.signature, read);
 }
 
 int64_t touched_bytes(const Matrix& matrix) {
@@ -49,7 +86,7 @@ int64_t touched_bytes(const Matrix& matrix) {
 }  // namespace
 
 int64_t touched_bytes(const GemmProblem& problem) {
-  const auto [a, b, c, d] = problem.matrices();
+  const auto [a, b, c, d] = touched_matrices(problem);
   int64_t total = problem.beta == 0.0 ? 0 : touched_bytes(c);
   for (const Matrix& matrix : {a, b, d}) total = saturating_add(total, touched_bytes(matrix));
   return std::max<int64_t>(total, 1);
@@ -61,7 +98,8 @@ std::optional<double> roofline_ms(const GemmProblem& problem, const GpuInfo& gpu
     const double per_second = operations_per_cycle(rates, problem.signature) * gpu.target.sm_count *
                               gpu.max_clock_mhz * 1e6;
     const auto bytes = static_cast<double>(touched_bytes(problem));
-    return 1e3 * std::max(operations(problem) / per_second, bytes / gpu.memory_bytes_per_second);
+    return 1e3 *
+           std::max(2 * multiply_adds(problem) / per_second, bytes / gpu.memory_bytes_per_second);
   }
   return {};
 }

@@ -22,10 +22,11 @@ class ArgumentTable {
     readers_.push_back(std::move(read));
   }
 
-  /// Adds arguments that several kinds share.
-  void add(const ArgumentTable<Request>& shared) {
+  /// Adds arguments that several kinds share, each after `adapt`, if given.
+  void add(const ArgumentTable<Request>& shared, void (*adapt)(Argument&) = nullptr) {
     for (size_t i = 0; i < shared.arguments().size(); ++i) {
       add(shared.arguments()[i], shared.readers()[i]);
+      if (adapt != nullptr) adapt(arguments_.back());
     }
   }
 

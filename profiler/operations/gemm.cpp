@@ -16,8 +16,6 @@ using Text = std::string_view;
 struct Dimensions {
   GemmCoord size;
   int64_t batch_count = 0;
-  Scalar alpha;
-  Scalar beta;
   std::array<Strides, 4> strides;
 };
 
@@ -86,14 +84,6 @@ void add_tensor(GemmTable& table, const Operand& operand) {
              .role = Role::operand,
              .show = show},
             read);
-}
-
-void add_scalar(GemmTable& table, const char* name, const char* default_value, const char* help,
-                Scalar Dimensions::*wanted, Scalar GemmProblem::*actual) {
-  table.add({.flag = {fmt::format("{0}|epilogue::{0}", name), Syntax::scalar, help},
-             .default_value = default_value,
-             .show = [=](const Subject& s) { return scalar_text(s.problem.*actual); }},
-            [=](GemmRequest& request, Text value) { request.*wanted = parse_scalar(value); });
 }
 
 void add_batch_count(GemmTable& table) {
@@ -179,10 +169,7 @@ GemmTable gemm_arguments() {
   add_extent(table, 'n', "Columns of B, C and D", &GemmCoord::n);
   add_extent(table, 'k', "Columns of A and rows of B", &GemmCoord::k);
   for (const Operand& operand : operands) add_tensor(table, operand);
-  add_scalar(table, "alpha", "1", "Scale of the product, as in 2 or 1+2i", &Dimensions::alpha,
-             &GemmProblem::alpha);
-  add_scalar(table, "beta", "0", "Scale of C; at 0, C is not read", &Dimensions::beta,
-             &GemmProblem::beta);
+  table.add(scalar_arguments());
   table.add(split_k_arguments());
   add_batch_count(table);
   table.add(raster_order_argument());
@@ -201,17 +188,13 @@ GemmTable gemm_arguments() {
   return table;
 }
 
-GemmProblem make_problem(const Dimensions& given, const GemmSignature& signature) {
+GemmProblem shaped_problem(const Dimensions& given, const GemmSignature& signature) {
   for (const Operand& operand : operands) {
     if (given.strides.at(operand.index).imag && !is_planar(signature.kind)) {
       throw InputError(fmt::format("--imag_stride_{} needs a planar --gemm_kind", operand.upper));
     }
   }
-  GemmProblem problem = make_gemm_problem(signature, given.size, given.batch_count, given.strides);
-  problem.alpha = given.alpha;
-  problem.beta = given.beta;
-  if (const Refusal refusal = validate(problem)) throw InputError(*refusal);
-  return problem;
+  return make_gemm_problem(signature, given.size, given.batch_count, given.strides);
 }
 
 /// CUTLASS's formulas, which size the output by C. A void C leaves it to D.
@@ -235,8 +218,8 @@ Cost gemm_cost(const GemmProblem& problem) {
 
 Request read_request(const GemmTable& table, const ArgumentValues& point) {
   GemmRequest request = table.read(point);
-  request.make_problem = [given = Dimensions(request)](const GemmSignature& signature) {
-    return make_problem(given, signature);
+  request.shape = [given = Dimensions(request)](const GemmSignature& signature) {
+    return shaped_problem(given, signature);
   };
   return {std::move(request)};
 }

@@ -13,6 +13,7 @@
 #include "sabre/catalogue/kernel_filter.h"
 #include "sabre/core/kernel.h"
 #include "sabre/profiler/arguments/command_line.h"
+#include "sabre/profiler/arguments/provider.h"
 
 namespace sabre {
 
@@ -21,11 +22,12 @@ using Problem = GemmProblem;
 enum class Role : uint8_t {
   extent,   ///< A size of the problem.
   problem,  ///< Anything else about the problem that is a run-time value.
-  operand,  ///< The type and layout of an operand.
+  operand,  ///< The type and layout of an operand, or which tensor it is.
   variant,  ///< Anything else about what a kernel computes.
   knob,     ///< A run-time setting of a kernel.
   tile,     ///< How a kernel divides its work.
   echo,     ///< Has no effect on any kernel here, and is shown as given.
+  derived,  ///< A column with no flag: it follows from the others.
 };
 
 /// What a row of results is about.
@@ -41,6 +43,7 @@ struct Argument {
   Role role = Role::problem;
   std::string default_value;  ///< Empty where it depends on other arguments.
   bool added = false;         ///< Not one of CUTLASS's: it has a column only when it is given.
+  bool blank = false;         ///< CUTLASS leaves its column empty.
   std::function<std::string(const Subject&)> show;
 };
 
@@ -72,8 +75,20 @@ struct Request {
   KernelFilter filter;
   Knobs knobs;
   Refusal unavailable;  ///< Set by a value that is well formed, but that no kernel has.
+  std::optional<Provider> eq_gemm_provider;
+  Scalar alpha;
+  Scalar beta;
+  /// A problem's sizes and strides. Throws InputError if the signature cannot take them.
+  std::function<Problem(const GemmSignature&)> shape;
+
   /// The problem for a signature that the filter selects. Throws InputError if it is not valid.
-  std::function<Problem(const GemmSignature&)> make_problem;
+  Problem make_problem(const GemmSignature& signature) const {
+    Problem problem = shape(signature);
+    problem.alpha = alpha;
+    problem.beta = beta;
+    if (const Refusal refusal = validate(problem)) throw InputError(*refusal);
+    return problem;
+  }
 };
 
 struct Cost {
@@ -90,6 +105,8 @@ struct Operation {
   std::function<Request(const ArgumentValues&)> read;
   /// Saturates rather than overflows.
   std::function<Cost(const Problem&)> cost;
+  /// Set in a kind that times equivalent GEMMs: the kind whose problems they stand in for.
+  std::string origin;
 };
 
 }  // namespace sabre

@@ -4,11 +4,21 @@
 
 #include "sabre/profiler/arguments/text.h"
 #include "sabre/profiler/arguments/values.h"
+#include "sabre/profiler/operations/convolution.h"
+#include "sabre/profiler/operations/equivalent_gemm.h"
 #include "sabre/profiler/operations/gemm.h"
 
 namespace sabre {
 
-std::vector<const Operation*> operations() { return {&gemm_operation()}; }
+std::vector<const Operation*> operations() {
+  return {&gemm_operation(), &conv2d_operation(), &conv3d_operation()};
+}
+
+const Operation& equivalent_gemms_of(const Operation& convolution) {
+  static const Operation of_conv2d = equivalent_gemm_operation(conv2d_operation());
+  static const Operation of_conv3d = equivalent_gemm_operation(conv3d_operation());
+  return &convolution == &conv2d_operation() ? of_conv2d : of_conv3d;
+}
 
 std::string kind_name(std::string_view spelling) {
   const std::vector<std::string_view> kinds = {"gemm",

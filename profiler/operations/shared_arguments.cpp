@@ -61,6 +61,14 @@ void add_capability(SharedArguments& table, const char* spellings, const char* h
             [=](Request& request, Text value) { request.filter.*wanted = parse_int(value, 0); });
 }
 
+void add_scalar(SharedArguments& table, const char* name, const char* default_value,
+                const char* help, Scalar Request::*wanted, Scalar Problem::*actual) {
+  table.add({.flag = {fmt::format("{0}|epilogue::{0}", name), Syntax::scalar, help},
+             .default_value = default_value,
+             .show = [=](const Subject& s) { return scalar_text(s.problem.*actual); }},
+            [=](Request& request, Text value) { request.*wanted = parse_scalar(value); });
+}
+
 void read_op_class(Request& request, Text value) {
   const auto op_class = parse_enum<OpClass>(value, op_classes());
   if (op_class > OpClass::tensorop) {
@@ -85,6 +93,15 @@ SharedArguments echoed_argument(Flag flag, const char* default_value,
              .default_value = default_value,
              .show = [=](const Subject& s) { return normalise(s.given); }},
             [=](Request& /*request*/, Text value) { normalise(value); });
+  return table;
+}
+
+SharedArguments scalar_arguments() {
+  SharedArguments table;
+  add_scalar(table, "alpha", "1", "Scale of the product, as in 2 or 1+2i", &Request::alpha,
+             &Problem::alpha);
+  add_scalar(table, "beta", "0", "Scale of the addend C; at 0, C is not read", &Request::beta,
+             &Problem::beta);
   return table;
 }
 

@@ -7,6 +7,8 @@ namespace sabre {
 
 using SharedArguments = ArgumentTable<Request>;
 
+/// alpha and beta.
+SharedArguments scalar_arguments();
 /// split_k_mode and split_k_slices.
 SharedArguments split_k_arguments();
 SharedArguments raster_order_argument();

@@ -14,8 +14,7 @@ constexpr std::string_view foreign_types =
     "b1 u2 u16 u32 u64 s2 s16 s64 fe2m3 fe3m2 fe2m1 fue8m0 fue4m3 f8 f6 f4 cf16 cbf16 ctf32 "
     "cu2 cu4 cu8 cu16 cu32 cu64 cs2 cs4 cs8 cs16 cs32 cs64";
 
-constexpr std::string_view foreign_layouts =
-    "nk2 nk4 nk16 tk2 tk4 tk16 nchw ncdhw nhwc ndhwc nc32hw32 nc64hw64 c32rsk32 c64rsk64";
+constexpr std::string_view foreign_layouts = "nk2 nk4 nk16 tk2 tk4 tk16";
 
 bool is_wildcard(std::string_view text) {
   return text == "*" || equal_ignoring_case(text, "unknown");

@@ -76,11 +76,13 @@ Record blank_record(const Operation& operation, const std::vector<size_t>& argum
 
 std::string figure(double value) { return fmt::format("{:g}", value); }
 
-Columns::Columns(const Sweep& sweep, const ReportOptions& options)
-    : sweep_(sweep), options_(options) {
+Columns::Columns(const Sweep& sweep, const Options& options)
+    : sweep_(sweep), options_(options.report) {
+  const bool searches = options.best || options.tune_each_kernel || options.search_sizes;
   const Operation& operation = *sweep.operation;
   for (size_t i = 0; i < operation.arguments.size(); ++i) {
-    if (!operation.arguments[i].added || sweep.is_given(i)) arguments_.push_back(i);
+    const bool is_searched = searches && operation.arguments[i].role == Role::knob;
+    if (is_searched || has_column(i)) arguments_.push_back(i);
   }
   std::set<std::string> names;
   for (const NamedValue& field : fields(blank_record(operation, arguments_))) {
@@ -88,6 +90,10 @@ Columns::Columns(const Sweep& sweep, const ReportOptions& options)
       throw InputError(fmt::format("--tags: there is already a column named {}", field.name));
     }
   }
+}
+
+bool Columns::has_column(size_t argument) const {
+  return !sweep_.operation->arguments[argument].added || sweep_.is_given(argument);
 }
 
 std::vector<Tag> Columns::leading(const Record& record) const {
@@ -103,7 +109,9 @@ NamedValues Columns::fields(const Record& record) const {
     all.insert(all.end(), more.begin(), more.end());
   };
   add(identity_fields(record));
-  add(record.arguments);
+  for (size_t i = 0; i < arguments_.size(); ++i) {
+    if (options_.all_columns || has_column(arguments_[i])) all.push_back(record.arguments[i]);
+  }
   add(performance_fields(record));
   if (options_.all_columns) add(extra_fields(record.measurement));
   return all;

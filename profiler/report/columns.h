@@ -13,9 +13,10 @@ namespace sabre {
 class Columns {
  public:
   /// Throws InputError if a tag has the name of another column.
-  Columns(const Sweep& sweep, const ReportOptions& options);
+  Columns(const Sweep& sweep, const Options& options);
 
-  /// The positions in the argument table of the arguments that have a column.
+  /// The positions in the argument table of the arguments that a record holds: those with a
+  /// column, and any other knobs that a search may set.
   const std::vector<size_t>& arguments() const { return arguments_; }
   /// The label, if the sweep has labels, then the tags.
   std::vector<Tag> leading(const Record& record) const;
@@ -25,6 +26,7 @@ class Columns {
   std::string line(const Record& record) const;
 
  private:
+  bool has_column(size_t argument) const;
   NamedValues fields(const Record& record) const;
 
   const Sweep& sweep_;

@@ -76,7 +76,7 @@ class TablePrinter final : public Writer {
   bool is_shown(size_t column) const {
     const Role role = argument_at(column).role;
     const bool is_detail = role == Role::problem || role == Role::variant;
-    return role == Role::extent || role == Role::operand ||
+    return role == Role::extent || role == Role::operand || role == Role::derived ||
            (is_detail && sweep_.is_given(columns_.arguments()[column]));
   }
 

@@ -32,7 +32,7 @@ struct Record {
   std::string provider;
   std::string kind;
   std::string kernel;
-  NamedValues arguments;  ///< Those that have a column, in order.
+  NamedValues arguments;  ///< In the order of the argument table.
   int64_t bytes = 0;
   int64_t flops = 0;
   Measurement measurement;

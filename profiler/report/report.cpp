@@ -15,7 +15,7 @@ Report::Report(const Job& job)
   std::erase(claimed_paths_, "");
   for (const Sweep& sweep : job.sweeps) {
     Section& section =
-        sections_.emplace_back(Section{sweep.operation->name, Columns(sweep, options_.report)});
+        sections_.emplace_back(Section{sweep.operation->name, Columns(sweep, options_)});
     add_files(section);
     add_printers(section, sweep);
   }

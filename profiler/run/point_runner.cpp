@@ -17,7 +17,7 @@ std::vector<KernelSource> sources_of(const PointPlan& plan, const Planner& plann
   std::vector<KernelSource> sources = {reference_source()};
   for (const WorkItem& item : plan.items) {
     for (const auto& [kernel, tuning] : planner.contenders(item)) {
-      for (KernelSource& source : kernel->sources(item.problem, tuning)) {
+      for (KernelSource& source : kernel->sources(item.timed(), tuning)) {
         const auto same = [&](const KernelSource& other) { return other.text == source.text; };
         if (std::none_of(sources.begin(), sources.end(), same))
           sources.push_back(std::move(source));
@@ -136,7 +136,8 @@ void PointRunner::run_over_sizes(const WorkItem& item, const KernelPointer& kern
 
   prepared_ = nullptr;
   WorkItem cube = item;
-  for (int64_t size = size_step; size <= largest_size; size += size_step) {
+  const bool has_cubes = !is_convolution(item.problem.signature.kind);
+  for (int64_t size = size_step; has_cubes && size <= largest_size; size += size_step) {
     try {
       cube.problem = cubic_problem(operation_, point_.values, item.problem.signature, size);
       if (kernel->supports(cube.problem, item.knobs.over({}))) continue;
@@ -185,7 +186,7 @@ void PointRunner::give_up(Checkpoint checkpoint, const std::exception& cause) co
 
 void PointRunner::prepare(const WorkItem& item) {
   if (prepared_ == &item) return;
-  workshop_.bench->set_problem(item.problem);
+  workshop_.bench->set_problem(item.timed());
   prepared_ = &item;
   if (workshop_.gpu == nullptr || std::exchange(compiled_, true)) return;
   try {

@@ -8,9 +8,10 @@ NamedValue RecordMaker::show(size_t argument, const Problem& problem,
                              const Contender& contender) const {
   const Argument& entry = operation_.arguments[argument];
   const std::string& given = point_.values[argument];
+  const Subject subject{problem, contender.kernel->description(), contender.tuning,
+                        given.empty() ? entry.default_value : given};
   return {.name = entry.flag.name(),
-          .text = entry.show({problem, contender.kernel->description(), contender.tuning,
-                              given.empty() ? entry.default_value : given}),
+          .text = entry.blank ? "" : entry.show(subject),
           .is_number = entry.flag.syntax == Syntax::integer};
 }
 

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "sabre/profiler/arguments/text.h"
-#include "sabre/profiler/operations/registry.h"
 
 namespace sabre {
 namespace {
@@ -15,6 +14,15 @@ namespace {
 constexpr size_t most_notes_kept = 1000;
 
 void print_note(const std::string& text) { fmt::print(stderr, "note: {}\n", printable(text)); }
+
+/// The flags that make a row's kernel run. An equivalent GEMM's cannot be named.
+std::vector<GivenFlag> selecting_flags(const Operation& operation, const Record& record) {
+  if (!operation.origin.empty()) return {{"operation", operation.origin}};
+  const GivenFlag kind{"operation", operation.name};
+  if (record.kernel == lost_search_name) return {kind, {"best", "true"}};
+  if (record.is_vendors()) return {kind, {"providers", record.provider}};
+  return {kind, {"kernels", record.kernel}};
+}
 
 }  // namespace
 
@@ -80,19 +88,16 @@ void Recorder::release_notes() {
 
 std::string Recorder::reproduction(const Record& record) const {
   const Options& options = job_.options;
-  const std::vector<Argument>& arguments = find_operation(record.kind).arguments;
-  std::vector<GivenFlag> flags = {{"operation", record.kind}};
-  if (record.kernel == lost_search_name) {
-    flags.push_back({"best", "true"});
-  } else if (record.is_vendors()) {
-    flags.push_back({"providers", record.provider});
-  } else {
-    flags.push_back({"kernels", record.kernel});
-  }
+  const auto is_its = [&](const Sweep& sweep) { return sweep.operation->name == record.kind; };
+  const Operation& operation =
+      *std::find_if(job_.sweeps.begin(), job_.sweeps.end(), is_its)->operation;
+  const std::vector<Argument>& arguments = operation.arguments;
+  std::vector<GivenFlag> flags = selecting_flags(operation, record);
   for (const NamedValue& field : record.arguments) {
     const auto is_it = [&](const Argument& argument) { return argument.flag.name() == field.name; };
     const Argument& argument = *std::find_if(arguments.begin(), arguments.end(), is_it);
-    const bool matters = argument.role != Role::tile && field.text != argument.default_value;
+    const bool matters = argument.role != Role::tile && argument.role != Role::derived &&
+                         field.text != argument.default_value;
     if (matters && !field.text.empty()) flags.push_back({field.name, field.text});
   }
   flags.insert(flags.end(), options.given_for_repeats.begin(), options.given_for_repeats.end());

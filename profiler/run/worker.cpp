@@ -27,9 +27,11 @@ class Worker {
   }
 
   void run(Position from) {
+    const std::vector<bool> runs = sweeps_that_run();
     for (; from.sweep < job_.sweeps.size(); from = {.sweep = from.sweep + 1}) {
+      if (!runs[from.sweep]) continue;
       const Sweep& sweep = job_.sweeps[from.sweep];
-      const Columns columns(sweep, options_.report);
+      const Columns columns(sweep, options_);
       sweep.visit(from.point, options_.measure.data.seed, [&](const SweepPoint& point) {
         run_point(sweep, columns, point,
                   point.index == from.point ? from : Position{from.sweep, point.index});
@@ -39,10 +41,23 @@ class Worker {
   }
 
  private:
+  /// Kinds that nobody named are passed over if nothing of theirs matches. When that goes for all,
+  /// the first explains why.
+  std::vector<bool> sweeps_that_run() {
+    std::vector<bool> runs(job_.sweeps.size(), true);
+    if (runs.size() == 1 || !options_.operation.empty() || !options_.problems_file.empty()) {
+      return runs;
+    }
+    for (size_t i = 0; i < runs.size(); ++i) runs[i] = planner_.has_match(job_.sweeps[i]);
+    if (std::find(runs.begin(), runs.end(), true) == runs.end()) runs[0] = true;
+    return runs;
+  }
+
   void run_point(const Sweep& sweep, const Columns& columns, const SweepPoint& point,
                  const Position& from) {
     const PointPlan plan = planner_.plan(sweep, point);
     if (!plan.matched && options_.error_on_no_match) throw std::runtime_error(plan.skips.front());
+    if (plan.items.empty() && plan.skips.empty()) return;
     if (from.is_start_of_point()) {
       for (const std::string& text : plan.notes) send_(Note{text});
       for (const std::string& reason : plan.skips) send_(skip_note(point, reason));

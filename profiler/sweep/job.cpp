@@ -33,13 +33,11 @@ std::vector<const Operation*> named_kinds(const Options& options) {
 
 /// Empty if the operation does not know one of the flags. A repeated flag extends its list.
 std::optional<Grid> grid_of(const Operation& operation, const std::vector<GivenFlag>& flags) {
-  const std::vector<Argument>& arguments = operation.arguments;
   Grid grid;
   for (const GivenFlag& flag : flags) {
-    const auto is_it = [&](const Argument& argument) { return argument.flag.name() == flag.name; };
-    const auto found = std::find_if(arguments.begin(), arguments.end(), is_it);
-    if (found == arguments.end()) return {};
-    const auto position = static_cast<size_t>(found - arguments.begin());
+    const std::optional<size_t> found = argument_named(operation, flag.name);
+    if (!found) return {};
+    const size_t position = *found;
     parse_at(flag.text(), [&] { check_list(operation, position, flag.value); });
     std::string& list = grid.lists[position];
     for (const std::string_view item : parse_list(flag.value)) {
@@ -47,6 +45,17 @@ std::optional<Grid> grid_of(const Operation& operation, const std::vector<GivenF
     }
   }
   return grid;
+}
+
+/// The flags of other kinds are unknown to one that was named.
+void drop_foreign_flags(const Operation& operation, CommandLine& line) {
+  std::erase_if(line.flags, [&](const GivenFlag& flag) {
+    if (argument_named(operation, flag.name)) return false;
+    line.unknown.push_back(
+        fmt::format("--{0} is not an argument of {1}; --operation={1} --help lists those",
+                    flag.name, operation.name));
+    return true;
+  });
 }
 
 std::vector<NamePattern> name_patterns(const Options& options) {
@@ -91,6 +100,16 @@ void add_sweeps(Job& job, const std::vector<const Operation*>& kinds,
   job.warnings.insert(job.warnings.end(), warnings.begin(), warnings.end());
 }
 
+/// Repeats each sweep that gives --eq_gemm_provider, as a kind of its own.
+void add_equivalent_gemms(std::vector<Sweep>& sweeps) {
+  for (Sweep sweep : std::vector(sweeps)) {
+    const std::optional<size_t> provider = argument_named(*sweep.operation, "eq_gemm_provider");
+    if (!provider || !sweep.is_given(*provider)) continue;
+    sweep.operation = &equivalent_gemms_of(*sweep.operation);
+    sweeps.push_back(std::move(sweep));
+  }
+}
+
 }  // namespace
 
 Job read_job(const std::vector<std::string>& words) {
@@ -103,12 +122,14 @@ Job read_job(const std::vector<std::string>& words) {
   // A kind that is not implemented explains its own unknown flags, so it is reported first.
   const std::vector<const Operation*> kinds = named_kinds(options);
   if (options.help || options.version || options.device_info) return job;
+  if (kinds.size() == 1) drop_foreign_flags(*kinds.front(), line);
   if (!line.unknown.empty() && !options.ignore_unknown_flags)
     throw InputError(line.unknown.front());
   job.warnings = line.unknown;
 
   apply_precedence(job, line.flags);
   add_sweeps(job, kinds, line.flags);
+  add_equivalent_gemms(job.sweeps);
   return job;
 }
 

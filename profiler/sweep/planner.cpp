@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "sabre/profiler/operations/equivalent_gemm.h"
 #include "sabre/profiler/sweep/no_match.h"
 #include "sabre/reference/vendor/vendors.h"
 
@@ -47,18 +48,57 @@ PointPlan Planner::plan(const Sweep& sweep, const SweepPoint& point) {
   } catch (const InputError& error) {
     plan.skips.emplace_back(error.what());
   }
+  if (sweep.operation->origin.empty()) return plan;
+  // The convolutions' own sweep has told of any that cannot run.
+  const std::optional<Provider> provider = request_at(sweep, point).eq_gemm_provider;
+  return provider ? equivalent_gemms(plan, *provider) : PointPlan{.matched = true};
+}
+
+bool Planner::has_match(Sweep sweep) {
+  const auto is_no_filter = [&](const auto& list) {
+    const Role role = sweep.operation->arguments[list.first].role;
+    return role != Role::operand && role != Role::variant && role != Role::tile;
+  };
+  std::erase_if(sweep.common.lists, is_no_filter);
+  for (Grid& grid : sweep.grids) std::erase_if(grid.lists, is_no_filter);
+  bool found = false;
+  sweep.visit(0, options_.measure.data.seed, [&](const SweepPoint& point) {
+    if (found) return;
+    const Request request = request_at(sweep, point);
+    found = !request.unavailable && !selector_.select(request.filter)->signatures().empty();
+  });
+  return found;
+}
+
+Request Planner::request_at(const Sweep& sweep, const SweepPoint& point) const {
+  Request request = sweep.operation->read(point.values);
+  request.knobs.sm_count = options_.device.sm_count;
+  KernelFilter& filter = request.filter;
+  filter.patterns = point.grid.patterns.empty() ? sweep.common.patterns : point.grid.patterns;
+  for (const std::string& text : options_.ignored_kernels) filter.ignored.push_back({text});
+  return request;
+}
+
+PointPlan Planner::equivalent_gemms(const PointPlan& convolutions, Provider provider) {
+  PointPlan plan{.matched = true};
+  for (const WorkItem& convolution : convolutions.items) {
+    WorkItem item{.problem = convolution.problem,
+                  .knobs = convolution.knobs,
+                  .stand_in = equivalent_gemm(convolution.problem)};
+    if (provider == Provider::cutlass) {
+      add_kernels(*selector_.select({.signature = only(item.timed().signature)}), item, plan);
+    }
+    add_vendor({provider}, item, plan);
+    plan.items.push_back(std::move(item));
+  }
   return plan;
 }
 
 void Planner::add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& plan) {
   const Operation& operation = *sweep.operation;
-  Request request = operation.read(point.values);
+  const Request request = request_at(sweep, point);
   if (request.unavailable) throw InputError(*request.unavailable);
-  request.knobs.sm_count = options_.device.sm_count;
-  KernelFilter& filter = request.filter;
-  filter.patterns = point.grid.patterns.empty() ? sweep.common.patterns : point.grid.patterns;
-  for (const std::string& text : options_.ignored_kernels) filter.ignored.push_back({text});
-
+  const KernelFilter& filter = request.filter;
   const std::shared_ptr<const Selection> selection = selector_.select(filter);
   plan.matched = !selection->signatures().empty();
   if (!plan.matched) throw InputError(explain_no_match(operation, point.values, filter, selector_));
@@ -69,7 +109,7 @@ void Planner::add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& 
       WorkItem item{.problem = request.make_problem(signature), .knobs = request.knobs};
       check_countable(operation.cost(item.problem));
       if (options_.providers.contains(Provider::cutlass)) add_kernels(*selection, item, plan);
-      add_vendor(item, plan);
+      add_vendor(options_.providers, item, plan);
       plan.items.push_back(std::move(item));
     } catch (const InputError& error) {
       add_once<std::string>(plan.skips, error.what());
@@ -79,9 +119,11 @@ void Planner::add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& 
 
 void Planner::add_kernels(const Selection& selection, WorkItem& item, PointPlan& plan) const {
   const Tuning tuning = item.knobs.over({});
-  KernelChoice choice = options_.best ? selection.search_space(item.problem, tuning)
-                                      : selection.choose(item.problem, tuning);
-  if (choice.kernels.empty()) {
+  KernelChoice choice = options_.best ? selection.search_space(item.timed(), tuning)
+                                      : selection.choose(item.timed(), tuning);
+  if (choice.kernels.empty() && choice.refused.empty()) {
+    plan.skips.emplace_back("no kernel has the types of this problem");
+  } else if (choice.kernels.empty()) {
     const auto& [kernel, reason] = choice.refused.at(0);
     plan.skips.push_back(cannot_run(kernel->description().name, reason));
   }
@@ -89,15 +131,15 @@ void Planner::add_kernels(const Selection& selection, WorkItem& item, PointPlan&
   item.refused = std::move(choice.refused);
 }
 
-void Planner::add_vendor(WorkItem& item, PointPlan& plan) const {
-  const std::set<Provider>& providers = options_.providers;
+void Planner::add_vendor(const std::set<Provider>& providers, WorkItem& item,
+                         PointPlan& plan) const {
   // A vendor that does not apply is worth only a note while something else runs.
   std::vector<std::string>& reasons = item.kernels.empty() ? plan.skips : plan.notes;
   for (const auto& [provider, vendor] : {std::pair{Provider::cublas, Vendor::cublas},
                                          {Provider::cudnn, Vendor::cudnn},
                                          {Provider::blas, Vendor::blas}}) {
     if (!providers.contains(provider)) continue;
-    VendorOffer offer = vendor_kernel(vendor, item.problem, selector_.target());
+    VendorOffer offer = vendor_kernel(vendor, item.timed(), selector_.target());
     if (offer.kernel) {
       item.vendor = std::move(offer.kernel);
     } else {
@@ -110,14 +152,14 @@ std::vector<Contender> Planner::contenders(const WorkItem& item,
                                            const KernelPointer& kernel) const {
   std::vector<Tuning> wanted;
   if (options_.best) {
-    wanted = kernel->tunings(item.problem, selector_.target());
+    wanted = kernel->tunings(item.timed(), selector_.target());
   } else if (options_.tune_each_kernel || options_.search_sizes) {
     wanted = tile_orders();
   }
   std::vector<Tuning> tunings;
   for (const Tuning& tuning : wanted) {
     const Tuning held = item.knobs.over(tuning);
-    if (!kernel->supports(item.problem, held)) add_once(tunings, held);
+    if (!kernel->supports(item.timed(), held)) add_once(tunings, held);
   }
   if (tunings.empty()) tunings.push_back(item.knobs.over({}));
 

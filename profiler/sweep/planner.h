@@ -1,6 +1,8 @@
 // From a point of a sweep to the problems and kernels that it stands for.
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,9 @@ struct WorkItem {
   KernelList kernels;
   KernelPointer vendor;  ///< Null if none was named, or none applies.
   std::vector<RefusedKernel> refused;
+  std::optional<Problem> stand_in;  ///< What the kernels run, if not the problem of their rows.
+
+  const Problem& timed() const { return stand_in ? *stand_in : problem; }
 };
 
 struct PointPlan {
@@ -32,6 +37,8 @@ class Planner {
   Planner(const Options& options, std::vector<const KernelFamily*> families, const Target& target);
 
   PointPlan plan(const Sweep& sweep, const SweepPoint& point);
+  /// Whether a kernel passes the filters of some point.
+  bool has_match(Sweep sweep);
 
   /// A kernel with each setting of the knobs that the options ask to compare on an item.
   std::vector<Contender> contenders(const WorkItem& item, const KernelPointer& kernel) const;
@@ -39,9 +46,11 @@ class Planner {
   std::vector<Contender> contenders(const WorkItem& item) const;
 
  private:
+  Request request_at(const Sweep& sweep, const SweepPoint& point) const;
+  PointPlan equivalent_gemms(const PointPlan& convolutions, Provider provider);
   void add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& plan);
   void add_kernels(const Selection& selection, WorkItem& item, PointPlan& plan) const;
-  void add_vendor(WorkItem& item, PointPlan& plan) const;
+  void add_vendor(const std::set<Provider>& providers, WorkItem& item, PointPlan& plan) const;
 
   const Options& options_;
   Selector selector_;

@@ -73,11 +73,9 @@ class ProblemFile {
     for (const TableRow& row : table_.rows) {
       const std::string place = place_of(path_, row.line);
       parse_at(place, [&] {
-        const std::string kind = kind_of(row);
-        for (Sweep& sweep : sweeps) {
-          if (!kind.empty() && kind != sweep.operation->name) continue;
-          sweep.grids.push_back(read_row(row, *sweep.operation));
-          sweep.grids.back().place = place;
+        for (Sweep* sweep : takers(row, sweeps)) {
+          sweep->grids.push_back(read_row(row, *sweep->operation));
+          sweep->grids.back().place = place;
         }
       });
     }
@@ -107,6 +105,30 @@ class ProblemFile {
     if (column >= row.cells.size() || row.cells[column].empty()) return {};
     const std::string& cell = row.cells[column];
     return options_.operation.empty() ? find_operation(cell).name : kind_name(cell);
+  }
+
+  /// A row that names no kind is of the first that knows most of its columns. A test list's goes
+  /// to all such kinds, as its kernel's name decides among them.
+  std::vector<Sweep*> takers(const TableRow& row, std::vector<Sweep>& sweeps) const {
+    const std::string kind = kind_of(row);
+    std::vector<Sweep*> best;
+    size_t most = 0;
+    for (Sweep& sweep : sweeps) {
+      if (!kind.empty() && kind != sweep.operation->name) continue;
+      const size_t known = known_cells(row, *sweep.operation);
+      if (known > most) best.clear();
+      if (best.empty() || (is_testlist_ && known == most)) best.push_back(&sweep);
+      most = std::max(most, known);
+    }
+    return best;
+  }
+
+  size_t known_cells(const TableRow& row, const Operation& operation) const {
+    size_t count = 0;
+    for (size_t i = 0; i < std::min(row.cells.size(), table_.header.size()); ++i) {
+      if (!row.cells[i].empty() && find_argument(operation, table_.header[i])) ++count;
+    }
+    return count;
   }
 
   Grid read_row(const TableRow& row, const Operation& operation) {

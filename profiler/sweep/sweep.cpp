@@ -21,8 +21,13 @@ Axes axes_of(const Sweep& sweep, const Grid& grid) {
   return axes;
 }
 
-ArgumentValues point_at(const Axes& axes, size_t arguments, int64_t position, uint64_t draw) {
-  ArgumentValues point(arguments);
+ArgumentValues point_at(const Axes& axes, const Operation& operation, int64_t position,
+                        uint64_t draw) {
+  ArgumentValues point(operation.arguments.size());
+  // Not counting derived columns lets the equivalent GEMMs draw what their convolutions drew.
+  const auto has_flag = [](const Argument& argument) { return argument.role != Role::derived; };
+  const size_t arguments =
+      std::count_if(operation.arguments.begin(), operation.arguments.end(), has_flag);
   for (const auto& [argument, axis] : axes) {
     point[argument] = axis.at(position % axis.size(), draw * arguments + argument);
     position /= axis.size();
@@ -31,6 +36,13 @@ ArgumentValues point_at(const Axes& axes, size_t arguments, int64_t position, ui
 }
 
 }  // namespace
+
+std::optional<size_t> argument_named(const Operation& operation, std::string_view name) {
+  for (size_t i = 0; i < operation.arguments.size(); ++i) {
+    if (operation.arguments[i].flag.name() == name) return i;
+  }
+  return {};
+}
 
 bool Sweep::is_given(size_t argument) const {
   const auto gives = [&](const Grid& grid) { return grid.lists.contains(argument); };
@@ -49,7 +61,7 @@ void Sweep::visit(int64_t first, uint64_t seed,
     const int64_t end = saturating_add(start, size);
     for (int64_t index = std::max(first, start); index < end; ++index) {
       const uint64_t draw = seed * seed_spacing + static_cast<uint64_t>(index);
-      visitor({index, grid, point_at(axes, operation->arguments.size(), index - start, draw)});
+      visitor({index, grid, point_at(axes, *operation, index - start, draw)});
     }
     start = end;
   }

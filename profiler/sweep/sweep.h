@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,9 @@ struct Sweep {
   void visit(int64_t first, uint64_t seed,
              const std::function<void(const SweepPoint&)>& visitor) const;
 };
+
+/// The position in an operation's table of the argument with that first spelling.
+std::optional<size_t> argument_named(const Operation& operation, std::string_view name);
 
 /// Throws InputError unless each value in a list is well formed for the argument.
 void check_list(const Operation& operation, size_t argument, std::string_view list);
