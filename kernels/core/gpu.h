@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "sabre/core/device.h"
@@ -25,7 +26,15 @@ struct LaunchShape {
   bool dependent = false;
 };
 
-/// A tensor for TMA in tiled mode, innermost axis first. Reads outside it give zeros.
+/// What im2col mode adds. Base positions along each spatial axis, innermost first, run from `lower`
+/// to the last position plus `upper`.
+struct Im2colShape {
+  std::array<int, 3> lower{};
+  std::array<int, 3> upper{};
+  std::array<uint32_t, 3> steps = {1, 1, 1};
+};
+
+/// A tensor for TMA, innermost axis first. Reads outside it give zeros.
 struct TensorMapShape {
   static constexpr int max_rank = 5;
 
@@ -36,8 +45,9 @@ struct TensorMapShape {
   std::array<uint64_t, max_rank> extents{};
   std::array<uint64_t, max_rank - 1> stride_bytes{};  ///< Of every axis but the innermost.
   std::array<uint32_t, max_rank> box{};
-  int swizzle_bytes = 0;         ///< 0, 32, 64 or 128.
-  int l2_promotion_bytes = 128;  ///< 0, 64, 128 or 256.
+  int swizzle_bytes = 0;              ///< 0, 32, 64 or 128.
+  int l2_promotion_bytes = 128;       ///< 0, 64, 128 or 256.
+  std::optional<Im2colShape> im2col;  ///< With it, the box is channels by pixels.
 };
 
 class Gpu : public Device {

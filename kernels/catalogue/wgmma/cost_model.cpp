@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sabre/catalogue/wgmma/plan.h"
+#include "sabre/catalogue/wgmma/job.h"
 #include "sabre/catalogue/wgmma/scheduling.h"
 
 namespace sabre::wgmma {
@@ -26,18 +26,19 @@ double product_cycles(const Config& config) {
   const double columns = config.tile.n;
   const double operand_bytes = (instruction_rows + columns) * instruction_depth_bytes;
   const double each = std::max(columns / 2, operand_bytes / shared_rate);
-  const int per_plane = a_tile(config).bytes() / (instruction_rows * instruction_depth_bytes);
+  const int per_sum =
+      pieces(config) * a_tile(config).bytes() / (instruction_rows * instruction_depth_bytes);
   const double unhidden_promotion = promotes(config) && team_size(config) == 1 ? 1.6 : 1;
   // Fewer bytes from shared memory draw less power, and the clock rises.
   const double power = 1 + 0.15 * operand_bytes / shared_rate / each;
-  return each * per_plane * planes(config) * planes(config) * unhidden_promotion * power;
+  return each * per_sum * planes(config) * unhidden_promotion * power;
 }
 
 /// One step of the main loop, with `blocks` blocks at work on `sms` multiprocessors.
 double step_cycles(const Config& config, GemmCoord size, int blocks, int sms) {
   const auto fetched = [&](const OperandTile& tile, int64_t extent) {
     const double inside = std::min(1.0, static_cast<double>(extent) / tile.extent);
-    return planes(config) * tile.bytes() * inside / tile.sharers;
+    return pieces(config) * tile.bytes() * inside / tile.sharers;
   };
   const double from_l2 = fetched(a_tile(config), size.m) + fetched(b_tile(config), size.n);
   const double on_sm = std::max(product_cycles(config), stage_bytes(config) / sm_load_rate);
@@ -72,6 +73,7 @@ double exchange_cycles(const Config& config, const WorkSchedule& schedule) {
 
 std::optional<double> estimate_microseconds(const Design& design, const GemmProblem& problem,
                                             const Target& target) {
+  if (check_limits(design, problem, {})) return {};
   const Job job(design, problem, {});
   const Config& config = job.config;
   const TileGrid grid = tile_grid(job.problem, config);
@@ -79,7 +81,7 @@ std::optional<double> estimate_microseconds(const Design& design, const GemmProb
   const GemmCoord size = job.problem.size();
   const bool idle_peers =
       (cluster.m > 1 && size.m <= config.tile.m) || (cluster.n > 1 && size.n <= config.tile.n);
-  if (idle_peers || cluster.k > grid.steps || grid.count() >> 24 != 0) return {};
+  if (idle_peers || grid.count() >> 24 != 0) return {};
 
   // A cluster must fit in one group of multiprocessors, and the groups differ in size.
   const int sms = cluster.count() <= 2 ? target.sm_count : target.sm_count * 11 / 12;

@@ -1,12 +1,11 @@
 #include "sabre/catalogue/wgmma/design.h"
 
 #include <algorithm>
-#include <string>
+#include <numeric>
 #include <tuple>
 
-#include <fmt/core.h>
-
-#include "sabre/catalogue/name_parts.h"
+#include "sabre/catalogue/wgmma/lowering.h"
+#include "sabre/catalogue/wgmma/names.h"
 
 namespace sabre::wgmma {
 namespace {
@@ -67,13 +66,36 @@ bool fits_memory(const Config& config) {
          accumulator_registers(config) <= data_register_limit(config);
 }
 
-std::optional<Config> configure(const GemmSignature& signature, const Tiling& tiling) {
-  Config config{.signature = as_read(signature),
+/// The widest run of channels that a tile can take; a problem may choose a narrower one.
+int widest_run(Config config) {
+  config.image.run = usual_depth(config.signature);
+  const int along = config.image.side == Side::a ? config.tile.m : config.tile.n;
+  return std::gcd(config.image.run, sums_pixels(config) ? along : config.tile.k);
+}
+
+/// The configuration that computes a problem with this signature, or its transpose.
+std::optional<Config> configure(const GemmSignature& signature, Tiling tiling, bool transposes) {
+  GemmSignature product =
+      is_convolution(signature.kind) ? implicit_signature(signature) : signature;
+  if (transposes) {
+    product = sabre::transposed(product);
+    tiling = transposed(tiling);
+  }
+  Config config{.signature = as_read(product),
                 .tile = tiling.tile,
                 .cluster = tiling.cluster,
                 .stages = tiling.stages,
                 .teamwork = tiling.teamwork};
-  if (!fits_instruction(config) || !fits_cluster(config)) return {};
+  if (!fits_instruction(config)) return {};
+  if (is_convolution(signature.kind)) {
+    // Narrower runs of channels must fill the same stages, which padding would prevent.
+    if (config.tile.n % 32 != 0) return {};
+    if (consumers(config) == 3) return {};  // They leave the loader too few registers.
+    config.image.side = (signature.kind == GemmKind::wgrad) == transposes ? Side::a : Side::b;
+    config.image.rank = traits(signature.a.layout).spatial_rank;
+    config.image.run = widest_run(config);
+  }
+  if (!fits_cluster(config)) return {};
   if (config.stages == 0) config.stages = stages_that_fit(config);
   if (!fits_memory(config)) return {};
   return config;
@@ -82,26 +104,6 @@ std::optional<Config> configure(const GemmSignature& signature, const Tiling& ti
 /// Of two ways round, the one with the greater merit runs.
 auto merit(const Config& config) {
   return std::tuple{can_pack(config), config.tile.n, !lines_are_columns(config.signature)};
-}
-
-const char* name(Teamwork teamwork) {
-  switch (teamwork) {
-    case Teamwork::cooperative: return "_warpspecialized_cooperative";
-    case Teamwork::pingpong: return "_warpspecialized_pingpong";
-    default: return "_warpspecialized";
-  }
-}
-
-std::string name(const Design& design) {
-  const auto& [kind, a, b, c, d, accumulator, math] = design.signature;
-  const auto& [tile, cluster, teamwork, stream_k, stages] = design.tiling;
-  return fmt::format("cutlass3x_sm90_tensorop_{}{}_{}_{}x{}x{}_{}x{}x{}_{}_{}{}{}_align{}{}{}{}{}",
-                     math == MathMode::tf32 ? "tf32" : "", operation_word(kind),
-                     type_words(design.signature), tile.m, tile.n, tile.k, cluster.m, cluster.n,
-                     cluster.k, stages, layout_letters(a), layout_letters(b), layout_letters(d),
-                     design.alignment, stream_k ? "_stream_k" : "", name(teamwork),
-                     math == MathMode::fast_accum ? "_fp8_fastaccum" : "",
-                     can_pack(design.config) ? "_epi_tma" : "");
 }
 
 }  // namespace
@@ -118,7 +120,10 @@ bool serves(const GemmSignature& signature) {
   const NumericType input = signature.a.element;
   const bool multiplies = bits(input) == 8 || bits(input) == 16 || input == NumericType::tf32 ||
                           signature.math == MathMode::tf32;
-  return multiplies && !is_convolution(signature.kind) && !is_interleaved(signature.a.layout);
+  if (!is_convolution(signature.kind)) return multiplies && !is_interleaved(signature.a.layout);
+  // A gradient has an operand with m or n contiguous.
+  return multiplies && is_channels_last(signature.a.layout) &&
+         (signature.kind == GemmKind::fprop || bits(input) == 16);
 }
 
 int usual_depth(const GemmSignature& signature) { return 1024 / bits(signature.a.element); }
@@ -126,9 +131,11 @@ int usual_depth(const GemmSignature& signature) { return 1024 / bits(signature.a
 std::optional<Design> make_design(const GemmSignature& signature, const Tiling& tiling,
                                   int alignment) {
   if (!is_power_of_two(alignment) || alignment > full_alignment(signature.a.element)) return {};
+  if (signature.kind == GemmKind::dgrad && alignment != full_alignment(signature.a.element))
+    return {};
   if (tiling.stream_k && (tiling.teamwork == Teamwork::pingpong || tiling.cluster.k > 1)) return {};
-  const auto straight = configure(signature, tiling);
-  const auto turned = configure(sabre::transposed(signature), transposed(tiling));
+  const auto straight = configure(signature, tiling, false);
+  const auto turned = configure(signature, tiling, true);
   if (!straight && !turned) return {};
   const bool transposes = turned && (!straight || merit(*turned) > merit(*straight));
   return Design{signature, tiling, alignment, transposes, transposes ? *turned : *straight};
@@ -141,9 +148,15 @@ int blocks_per_sm(const Config& config) {
 KernelDescription describe(const Design& design) {
   const Config& config = design.config;
   KernelDescription description = describe_operands(design.signature);
-  description.name = name(design);
+  description.name = kernel_name(design);
   description.provider = "CUTLASS";
   description.a.alignment = description.b.alignment = design.alignment;
+  if (design.signature.kind == GemmKind::wgrad) {  // Only the image is ever padded.
+    description.a.alignment = full_alignment(design.signature.a.element);
+  }
+  if (design.signature.kind == GemmKind::dgrad) {  // A strided one stores 16 bytes at a time.
+    description.d.alignment = full_alignment(design.signature.d.element);
+  }
   for (TensorDescription* tensor :
        {&description.a, &description.b, &description.c, &description.d}) {
     tensor->log_extent_range = 30;  // Box coordinates are 32-bit, and run past the edge.

@@ -106,7 +106,8 @@ class Family final : public KernelFamily {
   KernelList specialists(const GemmProblem& problem, const Target& target) const override {
     const auto [m, n, k] = problem.size();
     const bool skinny = std::min(m, n) <= 128 && std::max({m, n, k}) > 512;
-    if (!runs(problem.signature, target) || !skinny) return {};
+    const bool few_tiles = m * n * problem.batch_count <= 32 * k && k > 2048;
+    if (!runs(problem.signature, target) || !(skinny || few_tiles)) return {};
     return make_kernels(likely_designs(problem, target, 1));
   }
 

@@ -1,17 +1,14 @@
 #include "sabre/catalogue/wgmma/kernel.h"
 
-#include <fmt/core.h>
-
-#include "sabre/catalogue/repack/repacker.h"
-#include "sabre/catalogue/wgmma/plan.h"
-#include "sabre/catalogue/wgmma/scheduling.h"
+#include "sabre/catalogue/wgmma/conv_plan.h"
+#include "sabre/catalogue/wgmma/gemm_plan.h"
 
 namespace sabre::wgmma {
 namespace {
 
-class GemmKernel final : public Kernel {
+class WgmmaKernel final : public Kernel {
  public:
-  explicit GemmKernel(const Design& design) : Kernel(describe(design)), design_(design) {}
+  explicit WgmmaKernel(const Design& design) : Kernel(describe(design)), design_(design) {}
 
   std::vector<Tuning> tunings(const GemmProblem& problem, const Target& target) const override {
     std::vector<Tuning> all = {Tuning{}};
@@ -33,31 +30,20 @@ class GemmKernel final : public Kernel {
 
   std::vector<KernelSource> sources(const GemmProblem& problem,
                                     const Tuning& tuning) const override {
-    return wgmma::sources({design_, problem, tuning});
+    const Job job(design_, problem, tuning);
+    return job.lowering ? conv_sources(job) : gemm_sources(job);
   }
 
   std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
                                 Device& device) const override {
-    return make_plan({design_, problem, tuning}, dynamic_cast<Gpu&>(device));
+    const Job job(design_, problem, tuning);
+    auto& gpu = dynamic_cast<Gpu&>(device);
+    return job.lowering ? make_conv_plan(job, gpu) : make_gemm_plan(job, gpu);
   }
 
  private:
   Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const override {
-    const Job job(design_, problem, tuning);
-    const TileGrid grid = tile_grid(job.problem, job.config);
-    const int in_cluster = job.config.cluster.k;
-    if (in_cluster > 1 && tuning.split_k_slices > 1) {
-      return "its cluster splits k already, so --split_k_slices must be 1";
-    }
-    if (in_cluster > grid.steps) {
-      return fmt::format("its cluster splits k {} ways, so k must be above {}", in_cluster,
-                         (in_cluster - 1) * job.config.tile.k);
-    }
-    const int64_t blocks_per_tile = int64_t{job.tuning.split_k_slices} * job.config.cluster.count();
-    if (saturating_multiply(grid.count(), blocks_per_tile) >> 30 != 0) {
-      return "it counts tiles and their slices only up to 2^30";
-    }
-    return design_.may_repack() ? Repacker::check_limits(problem) : Refusal{};
+    return wgmma::check_limits(design_, problem, tuning);
   }
 
   Design design_;
@@ -65,6 +51,6 @@ class GemmKernel final : public Kernel {
 
 }  // namespace
 
-KernelPointer make_kernel(const Design& design) { return std::make_shared<GemmKernel>(design); }
+KernelPointer make_kernel(const Design& design) { return std::make_shared<WgmmaKernel>(design); }
 
 }  // namespace sabre::wgmma

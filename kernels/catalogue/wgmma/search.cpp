@@ -7,6 +7,7 @@
 
 #include "sabre/catalogue/launch_parameters.h"
 #include "sabre/catalogue/wgmma/cost_model.h"
+#include "sabre/catalogue/wgmma/lowering.h"
 
 namespace sabre::wgmma {
 namespace {
@@ -44,7 +45,9 @@ const std::vector<TilingGroup>& tiling_groups() {
 /// Every design of the groups, on the problem and on its transpose.
 std::vector<Design> all_designs(const GemmProblem& problem) {
   const GemmSignature& signature = problem.signature;
-  const int alignment = input_alignment(problem);
+  int alignment = input_alignment(problem);
+  if (gains_from_folding(problem))
+    alignment = std::min(alignment, full_alignment(signature.a.element) / 2);
   std::vector<Design> designs;
   const auto add = [&](const Tiling& tiling) {
     for (const bool transposes : {false, true}) {

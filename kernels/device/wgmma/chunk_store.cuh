@@ -55,6 +55,7 @@ class ChunkStore {
   /// Where a warpgroup's rows of a tile go. Working that out takes several hundred cycles, so it is
   /// done ahead of the stores.
   struct Destination {
+    int batch;
     int row;
     int column;
     int rows_left;  ///< In D, from there on.
@@ -64,7 +65,7 @@ class ChunkStore {
   };
 
   __forceinline__ Destination destination(TileOrigin origin) const {
-    Destination to{origin.row + consumer_.first_row(), origin.column};
+    Destination to{origin.batch, origin.row + consumer_.first_row(), origin.column};
     to.rows_left = pinned(params_.output.m - to.row);
     to.columns_left = pinned(params_.output.n - to.column);
     bool aligned = true;
@@ -102,7 +103,9 @@ class ChunkStore {
     const int line = by_column ? to.column + column : to.row + row;
     const int position = by_column ? to.row + row : to.column + column;
     const int length = min(line_length, by_column ? rows : columns);
-    if (position + length > to.mapped_length) {
+    if constexpr (C.image.scatters) {
+      scatter_chunk(buffer, {to.batch, line, position}, by_column ? columns : rows, length);
+    } else if (position + length > to.mapped_length) {
       const int64_t first = line * params_.output.d.ld + position;
       copy_chunk(buffer, params_.d_map_base + offset + first * element_bytes,
                  by_column ? columns : rows, length);
@@ -166,6 +169,28 @@ class ChunkStore {
           if (line + i < lines && lane + skip < length) element.store(to, skip);
         }
       }
+    }
+  }
+
+  /// Stores pixels of one residue of a strided dgrad, whose channels are aligned to 16 bytes.
+  /// `start` has the first pixel for its row and the first channel for its column.
+  __forceinline__ void scatter_chunk(const char* buffer, TileOrigin start, int lines,
+                                     int length) const {
+    constexpr int rank = C.image.rank;
+    constexpr int per_thread = 16 / element_bytes;
+    constexpr int across = line_length / per_thread;
+    using Run = ElementRun<S.d.element, per_thread>;
+    const int thread = consumer_.afresh().thread;
+    const int position = thread % across * per_thread;
+    const conv::GridPoint residue = params_.window.residues.template point<rank>(start.batch);
+    const MatrixRef& d = params_.output.d;
+#pragma unroll
+    for (int first = 0; first < chunk_lines; first += warpgroup_threads / across) {
+      const int line = first + thread / across;
+      const int row = params_.window.template result_row<rank>(start.row + line, residue);
+      const Run run = Run::load(buffer + place(line, position), 0);
+      if (line < lines && position < length && row >= 0)
+        run.store(d.data, row * d.ld + start.column + position);
     }
   }
 

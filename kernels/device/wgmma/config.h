@@ -20,8 +20,20 @@ enum class Teamwork : uint8_t {
   pingpong,     ///< Two take turns with whole tiles, so that one stores while the other multiplies.
 };
 
+enum class Side : uint8_t { neither, a, b };
+
+constexpr Side opposite(Side side) { return side == Side::a ? Side::b : Side::a; }
+
+/// The operand of a convolution that is gathered from an image.
+struct ImageConfig {
+  Side side = Side::neither;
+  int rank = 2;
+  int run = 0;            ///< The channels in one box: 32, 64 or 128 bytes of them.
+  bool scatters = false;  ///< A strided dgrad: each batch is a residue, whose rows of D lie apart.
+};
+
 struct Config {
-  GemmSignature signature;
+  GemmSignature signature;  ///< For a convolution, that of its implicit product.
   Shape tile;
   Shape cluster;  ///< Along m and n its blocks share loads; along k they split the sum.
   int stages = 0;
@@ -32,6 +44,7 @@ struct Config {
   bool whole_tiles = true;
   bool split_tiles = false;  ///< Some tiles are cut along k.
   bool adds_parts = false;   ///< This launch adds up their parts, and not a second one.
+  ImageConfig image;
 };
 
 constexpr int planes(const Config& config) { return is_planar(config.signature.kind) ? 2 : 1; }
@@ -56,17 +69,39 @@ constexpr bool promotes(const Config& config) {
   return is_fp8(config.signature.a.element) && config.signature.math != MathMode::fast_accum;
 }
 
-constexpr OperandTile a_tile(const Config& config) {
-  const MatrixFormat& a = config.signature.a;
-  return {config.tile.m, config.tile.k, bits(a.element) / 8, a.layout == Layout::row,
-          config.cluster.n};
+constexpr bool is_k_major(const Config& config, Side side) {
+  return side == Side::a ? config.signature.a.layout == Layout::row
+                         : config.signature.b.layout == Layout::column;
 }
 
-constexpr OperandTile b_tile(const Config& config) {
-  const MatrixFormat& b = config.signature.b;
-  return {config.tile.n, config.tile.k, bits(b.element) / 8, b.layout == Layout::column,
-          config.cluster.m};
+/// wgrad, whose depth is the pixels. That of fprop and dgrad is taps and channels.
+constexpr bool sums_pixels(const Config& config) {
+  return config.image.side != Side::neither && !is_k_major(config, config.image.side);
 }
+
+/// A stage holds several pieces of each operand: its planes, or runs of channels along k.
+constexpr int piece_depth(const Config& config) {
+  const bool sums_taps = config.image.side != Side::neither && !sums_pixels(config);
+  return sums_taps ? config.image.run : config.tile.k;
+}
+
+constexpr int pieces(const Config& config) {
+  return planes(config) * config.tile.k / piece_depth(config);
+}
+
+/// One piece.
+constexpr OperandTile operand_tile(const Config& config, Side side) {
+  const int element_bytes = bits(config.signature.a.element) / 8;
+  return {.extent = side == Side::a ? config.tile.m : config.tile.n,
+          .depth = piece_depth(config),
+          .element_bytes = element_bytes,
+          .k_major = is_k_major(config, side),
+          .sharers = side == Side::a ? config.cluster.n : config.cluster.m,
+          .widest_slab = side == config.image.side ? config.image.run * element_bytes : 128};
+}
+
+constexpr OperandTile a_tile(const Config& config) { return operand_tile(config, Side::a); }
+constexpr OperandTile b_tile(const Config& config) { return operand_tile(config, Side::b); }
 
 // Epilogues
 
@@ -87,8 +122,8 @@ constexpr int chunk_columns(const Config& config) {
   return lines_are_columns(config.signature) ? chunk_lines : line_length;
 }
 
-/// Unrounded sums leave in pieces of 64 rows by this many columns.
-constexpr int piece_columns(const Config& config) {
+/// Unrounded sums leave in panels of 64 rows by this many columns.
+constexpr int panel_columns(const Config& config) {
   return smaller(config.tile.n, 256 / sum_bytes(config.signature));
 }
 
@@ -105,15 +140,20 @@ constexpr int padded_sum_bytes(const Config& config, int rows, int columns) {
 
 // Shared memory: the stages, a staging area for each consumer, then the barriers.
 
-constexpr int stage_bytes(const Config& config) {
-  return planes(config) * (a_tile(config).padded_bytes() + b_tile(config).padded_bytes());
+/// Within a stage.
+constexpr int b_offset(const Config& config) {
+  return pieces(config) * a_tile(config).padded_bytes();
 }
 
-/// Holds one piece of sums, or two chunks of results. A cluster that splits k needs none: it has
+constexpr int stage_bytes(const Config& config) {
+  return b_offset(config) + pieces(config) * b_tile(config).padded_bytes();
+}
+
+/// Holds one panel of sums, or two chunks of results. A cluster that splits k needs none: it has
 /// one tile, and reuses the stages.
 constexpr int staging_bytes(const Config& config) {
   if (config.cluster.k > 1) return 0;
-  return round_up(padded_sum_bytes(config, instruction_rows, piece_columns(config)), 1024);
+  return round_up(padded_sum_bytes(config, instruction_rows, panel_columns(config)), 1024);
 }
 
 constexpr int staging_offset(const Config& config) { return config.stages * stage_bytes(config); }
@@ -144,13 +184,20 @@ constexpr int packed_registers(const Config& config) {
   return bits(config.signature.d.element) == 32 ? values : values / 2;
 }
 
+/// A convolution's loader holds the coordinates of taps.
+constexpr int producer_register_limit(const Config& config) {
+  if (config.image.side != Side::neither) return sums_pixels(config) ? 72 : 40;
+  return consumers(config) == 3 ? 32 : 24;
+}
+
+/// The warpgroups share the registers that the block was launched with.
 constexpr int consumer_register_limit(const Config& config) {
-  return consumers(config) == 3 ? 160 : 240;
+  return consumers(config) == 3 ? 160 : (504 - producer_register_limit(config)) / 2;
 }
 
 /// What is left for sums and results once addresses and counters have theirs.
 constexpr int data_register_limit(const Config& config) {
-  return consumer_register_limit(config) - 48;
+  return (consumer_register_limit(config) - 40) / 16 * 16;
 }
 
 /// Whether the epilogue packs. One that reads C needs registers for a chunk of it, and chunks that
@@ -159,7 +206,9 @@ constexpr bool packs(const Config& config) {
   if (!config.reads_c) return can_pack(config);
   const int source_registers =
       planes(config) * chunk_columns(config) / (bits(config.signature.c.element) == 32 ? 2 : 4);
-  const int spare = lines_are_columns(config.signature) ? 0 : 16;  // Pairs load in one piece.
+  // Along a row, a pair of elements is one load and needs no register of its own on the way.
+  const bool roomy = !lines_are_columns(config.signature) && config.image.side == Side::neither;
+  const int spare = roomy ? 16 : 0;
   return can_pack(config) && config.tile.n % chunk_columns(config) == 0 &&
          accumulator_registers(config) + source_registers <= data_register_limit(config) + spare;
 }
@@ -173,10 +222,6 @@ constexpr bool defers_stores(const Config& config) {
 
 /// With several consumers the loading warp is part of a warpgroup that gives them its registers.
 constexpr bool moves_registers(const Config& config) { return consumers(config) > 1; }
-
-constexpr int producer_register_limit(const Config& config) {
-  return consumers(config) == 3 ? 32 : 24;
-}
 
 constexpr int threads(const Config& config) {
   return consumers(config) * warpgroup_threads + (moves_registers(config) ? warpgroup_threads : 32);

@@ -1,8 +1,9 @@
-// The Hopper GEMM: persistent blocks in which one warp loads tiles with TMA and one to three
-// warpgroups multiply them with wgmma.
+// The Hopper GEMM, explicit or implicit: persistent blocks in which one warp loads tiles with TMA
+// and one to three warpgroups multiply them with wgmma.
 #pragma once
 
 #include "sabre/device/dependent_launch.cuh"
+#include "sabre/device/wgmma/loader.cuh"
 #include "sabre/device/wgmma/main_loop.cuh"
 #include "sabre/device/wgmma/packed_epilogue.cuh"
 #include "sabre/device/wgmma/split_epilogue.cuh"
@@ -11,13 +12,21 @@
 namespace sabre::wgmma {
 
 template <Config C>
-__forceinline__ WorkUnit work_unit(const Params& params, int round) {
-  const int worker = ClusterPlace<C>{}.worker;
-  if constexpr (C.split_tiles) {
-    return params.schedule.unit(worker, round);
-  } else {
-    return params.schedule.whole_unit(worker, round);
+__forceinline__ WorkUnit whole_unit(const Params& params, int round) {
+  WorkUnit unit = params.schedule.whole_unit(ClusterPlace<C>{}.worker, round);
+  if constexpr (C.image.scatters) {
+    if (unit.steps == 0) return unit;
+    // Each residue has its own number of taps.
+    const conv::GridPoint residue = residue_of<C>(params, params.order(unit.tile).batch);
+    unit.steps = ChannelRuns<C.image.rank>(params.window, residue).steps(Constant<pieces(C)>{});
   }
+  return unit;
+}
+
+template <Config C>
+__forceinline__ WorkUnit work_unit(const Params& params, int round) {
+  if constexpr (C.split_tiles) return params.schedule.unit(ClusterPlace<C>{}.worker, round);
+  return whole_unit<C>(params, round);
 }
 
 /// A block whose tile is outside D still takes part, since its peers need its share of the loads.
@@ -75,11 +84,10 @@ __forceinline__ int consume_whole_tiles(const Params& params, Pipeline<C>& pipel
   constexpr int first_staging = staging_offset(C);
   constexpr int staging_size = staging_bytes(C);
   Epilogue epilogue(params, shared + first_staging + consumer.warpgroup * staging_size, consumer);
-  const int worker = ClusterPlace<C>{}.worker;
 
   int round = 0;
   for (;; ++round) {
-    const WorkUnit unit = params.schedule.whole_unit(worker, round);
+    const WorkUnit unit = whole_unit<C>(params, round);
     if (unit.steps == 0) break;
     if (skips(pipeline, consumer, round, unit)) continue;
     // Cooperating consumers have no idle time before a tile, so they aim once it is under way.
@@ -90,7 +98,7 @@ __forceinline__ int consume_whole_tiles(const Params& params, Pipeline<C>& pipel
       if (aims_late && step == 0) epilogue.aim(tile_origin<C>(params, unit));
       epilogue.between_steps();
     });
-    epilogue.store(sums, params.schedule.whole_unit(worker, round + 1).steps);
+    epilogue.store(sums, whole_unit<C>(params, round + 1).steps);
   }
   epilogue.finish();
   return round;
@@ -120,7 +128,7 @@ __forceinline__ void consume(const Params& params, Pipeline<C> pipeline, Consume
                              char* shared) {
   int rounds = 0;
   if constexpr (C.whole_tiles) {
-    if (packs(C) && consumer.thread == 0) prefetch_map(params.d_map);
+    if (packs(C) && !C.image.scatters && consumer.thread == 0) prefetch_map(params.d_map);
     rounds = consume_whole_tiles<C, Instruction>(params, pipeline, consumer, shared);
   }
   if constexpr (C.split_tiles) {

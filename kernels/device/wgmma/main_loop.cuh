@@ -6,7 +6,7 @@
 
 #include "sabre/device/wgmma/accumulator.cuh"
 #include "sabre/device/wgmma/consumer.cuh"
-#include "sabre/device/wgmma/loader.cuh"
+#include "sabre/device/wgmma/pipeline.cuh"
 
 namespace sabre::wgmma {
 
@@ -27,10 +27,10 @@ class Descriptors {
  public:
   explicit __forceinline__ Descriptors(uint32_t address) : start_((address & 0x3FFFF) >> 4) {}
 
-  __forceinline__ uint64_t at(int part, int first, int step) const {
+  __forceinline__ uint64_t at(int piece, int step) const {
     constexpr OperandTile tile = Tile;
     constexpr uint64_t layout = tile.descriptor();
-    const int offset = part * tile.padded_bytes() + tile.offset(first, step);
+    const int offset = piece * tile.padded_bytes() + tile.offset(0, step);
     // Only the low word changes, which spares a 64-bit addition.
     const uint32_t low = start_ + (offset >> 4) + static_cast<uint32_t>(layout);
     return layout >> 32 << 32 | low;
@@ -48,19 +48,21 @@ __forceinline__ void start_products(Fragment<C> (&sums)[planes(C)], uint32_t sta
   constexpr int steps = a_shape.depth * a_shape.element_bytes / instruction_depth_bytes;
   constexpr int block_bytes = a_shape.offset(instruction_rows, 0);
   const Descriptors<a_tile(C)> a(stage + first_row / instruction_rows * block_bytes);
-  const Descriptors<b_tile(C)> b(stage + b_offset<C>);
+  const Descriptors<b_tile(C)> b(stage + Constant<b_offset(C)>{});
 #pragma unroll
-  for (int step = 0; step < steps; ++step) {
-    const bool add = accumulate || step > 0;
-    Instruction::template issue<1>(sums[0].registers, a.at(0, 0, step), b.at(0, 0, step), add);
+  for (int i = 0; i < steps * Constant<C.tile.k / piece_depth(C)>{}; ++i) {
+    const int step = i % steps;
+    const bool add = accumulate || i > 0;
+    Instruction::template issue<1>(sums[0].registers, a.at(i / steps, step), b.at(i / steps, step),
+                                   add);
     if constexpr (planes(C) == 2) {
       constexpr int a_sign = C.signature.a.conjugate ? -1 : 1;
       constexpr int b_sign = C.signature.b.conjugate ? -1 : 1;
       auto& real = sums[0].registers;
       auto& imag = sums[1].registers;
-      Instruction::template issue<b_sign>(imag, a.at(0, 0, step), b.at(1, 0, step), add);
-      Instruction::template issue<-a_sign * b_sign>(real, a.at(1, 0, step), b.at(1, 0, step), true);
-      Instruction::template issue<a_sign>(imag, a.at(1, 0, step), b.at(0, 0, step), true);
+      Instruction::template issue<b_sign>(imag, a.at(0, step), b.at(1, step), add);
+      Instruction::template issue<-a_sign * b_sign>(real, a.at(1, step), b.at(1, step), true);
+      Instruction::template issue<a_sign>(imag, a.at(1, step), b.at(0, step), true);
     }
   }
 }

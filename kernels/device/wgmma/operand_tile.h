@@ -14,14 +14,15 @@ constexpr uint32_t swizzled(uint32_t offset, int width) {
   return offset ^ ((offset >> 7) & (width / 16 - 1)) << 4;
 }
 
-/// One plane of A or B in a pipeline stage. It is cut along its contiguous axis into slabs, each
+/// One piece of A or B in a pipeline stage. It is cut along its contiguous axis into slabs, each
 /// one swizzle width wide, which follow one another.
 struct OperandTile {
   int extent = 0;  ///< Along m for A, along n for B.
   int depth = 0;   ///< Along k.
   int element_bytes = 0;
   bool k_major = true;
-  int sharers = 1;  ///< Blocks of the cluster that need this tile; each loads a part for all.
+  int sharers = 1;        ///< Blocks of the cluster that need this tile; each loads a part for all.
+  int widest_slab = 128;  ///< In bytes.
 
   constexpr int lines() const { return k_major ? extent : depth; }
   constexpr int line_bytes() const { return (k_major ? depth : extent) * element_bytes; }
@@ -29,7 +30,7 @@ struct OperandTile {
   /// Rounded up so that what follows starts a swizzle pattern.
   constexpr int padded_bytes() const { return round_up(bytes(), 1024); }
 
-  constexpr int swizzle_bytes() const { return smaller(128, line_bytes() & -line_bytes()); }
+  constexpr int swizzle_bytes() const { return smaller(widest_slab, line_bytes() & -line_bytes()); }
   constexpr int slabs() const { return line_bytes() / swizzle_bytes(); }
   constexpr int slab_bytes() const { return lines() * swizzle_bytes(); }
   constexpr int slab_elements() const { return swizzle_bytes() / element_bytes; }

@@ -29,7 +29,6 @@ class PackedEpilogue {
       : output_(params.output), consumer_(consumer), chunks_(params, staging, consumer) {}
 
   __forceinline__ void aim(TileOrigin origin) {
-    batch_ = origin.batch;
     to_ = chunks_.destination(origin);
     consumer_.prefetch_own_source(output_, origin);
   }
@@ -55,7 +54,7 @@ class PackedEpilogue {
   /// A function that adds beta * C to value `i` of a chunk.
   __forceinline__ auto source_adder(int chunk) const {
     if constexpr (C.reads_c) {
-      const TileOrigin start{batch_, to_.row + Chunks::block_of(chunk) * instruction_rows,
+      const TileOrigin start{to_.batch, to_.row + Chunks::block_of(chunk) * instruction_rows,
                              to_.column + Chunks::first_column(chunk)};
       const SourceChunk<C> source(output_, start, consumer_.afresh().thread);
       const Result<S> beta = scalar<S>(output_.beta);
@@ -69,7 +68,6 @@ class PackedEpilogue {
   Consumer<C> consumer_;
   Chunks chunks_;
   typename Chunks::Destination to_{};
-  int batch_ = 0;
 };
 
 /// For beta = 0. It only rounds a tile, and stores it a chunk a step during the next tile's main

@@ -6,6 +6,7 @@
 #include "sabre/device/output.h"
 #include "sabre/device/partials.h"
 #include "sabre/device/tile_order.h"
+#include "sabre/device/wgmma/window.h"
 #include "sabre/device/wgmma/work_schedule.h"
 
 namespace sabre::wgmma {
@@ -56,6 +57,7 @@ struct Params {
   /// short of a ragged end; it is 0 if the lines are not aligned.
   int d_mapped_length = 0;
   Partials partials;
+  Window window;  ///< Only of a convolution.
 };
 
 }  // namespace sabre::wgmma

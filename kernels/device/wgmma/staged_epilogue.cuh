@@ -1,4 +1,4 @@
-// The epilogue for any beta, type and tile. Unrounded sums pass through shared memory a piece at a
+// The epilogue for any beta, type and tile. Unrounded sums pass through shared memory a panel at a
 // time, so that C is read and D is written along their lines.
 #pragma once
 
@@ -12,10 +12,10 @@ namespace sabre::wgmma {
 template <Config C>
 class StagedEpilogue {
   static constexpr GemmSignature S = C.signature;
-  static constexpr int columns = piece_columns(C);
+  static constexpr int columns = panel_columns(C);
   static constexpr int pitch = sum_pitch(C, instruction_rows, columns);
-  static constexpr int pieces_across = ceil_div(C.tile.n, columns);
-  static constexpr int pieces = row_blocks(C) * pieces_across;
+  static constexpr int panels_across = ceil_div(C.tile.n, columns);
+  static constexpr int panels = row_blocks(C) * panels_across;
   static constexpr int runs =
       runs_at_once(instruction_rows * columns * sum_bytes(S), warpgroup_threads);
 
@@ -33,16 +33,16 @@ class StagedEpilogue {
 
   __forceinline__ void store(const Accumulator<C>& sums, int /*next_steps*/) const {
 #pragma unroll 1
-    for (int piece = 0; piece < pieces; ++piece) {
-      const int first_row = consumer_.first_row() + piece / pieces_across * instruction_rows;
-      const int first_column = piece % pieces_across * columns;
+    for (int panel = 0; panel < panels; ++panel) {
+      const int first_row = consumer_.first_row() + panel / panels_across * instruction_rows;
+      const int first_column = panel % panels_across * columns;
       const TileOrigin start{origin_.batch, origin_.row + first_row, origin_.column + first_column};
       const int thread = consumer_.afresh().thread;
       consumer_.sync_warpgroup();
-      for_constants<pieces>([&](auto known) {
-        constexpr int first = known.value % pieces_across * columns;
-        if (piece != known) return;
-        sums.template write<first, smaller(columns, C.tile.n - first)>(known.value / pieces_across,
+      for_constants<panels>([&](auto known) {
+        constexpr int first = known.value % panels_across * columns;
+        if (panel != known) return;
+        sums.template write<first, smaller(columns, C.tile.n - first)>(known.value / panels_across,
                                                                        staging_, pitch, thread);
       });
       consumer_.sync_warpgroup();

@@ -12,13 +12,11 @@
 namespace sabre {
 namespace {
 
-using Encode = decltype(&cuTensorMapEncodeTiled);
-
 /// Taken from the runtime, because a program linked with the driver cannot start without one.
-Encode find_encoder() {
+template <class Encode>
+Encode find_encoder(const char* name) {
   void* function = nullptr;
-  check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000,
-                                         cudaEnableDefault, nullptr),
+  check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault, nullptr),
         "find the driver's tensor map encoder");
   return reinterpret_cast<Encode>(function);
 }
@@ -61,17 +59,34 @@ std::string describe(const TensorMapShape& shape) {
   return text;
 }
 
+CUresult encode_tiled(const TensorMapShape& shape, CUtensorMap& map) {
+  static const auto encode =
+      find_encoder<decltype(&cuTensorMapEncodeTiled)>("cuTensorMapEncodeTiled");
+  constexpr std::array<uint32_t, TensorMapShape::max_rank> every_element = {1, 1, 1, 1, 1};
+  return encode(&map, data_type(shape), shape.rank, const_cast<void*>(shape.base),
+                shape.extents.data(), shape.stride_bytes.data(), shape.box.data(),
+                every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle(shape.swizzle_bytes),
+                promotion(shape.l2_promotion_bytes), CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+}
+
+CUresult encode_im2col(const TensorMapShape& shape, CUtensorMap& map) {
+  static const auto encode =
+      find_encoder<decltype(&cuTensorMapEncodeIm2col)>("cuTensorMapEncodeIm2col");
+  const auto& [lower, upper, steps] = *shape.im2col;
+  const std::array<uint32_t, TensorMapShape::max_rank> all_steps = {1, steps[0], steps[1], steps[2],
+                                                                    1};
+  return encode(&map, data_type(shape), shape.rank, const_cast<void*>(shape.base),
+                shape.extents.data(), shape.stride_bytes.data(), lower.data(), upper.data(),
+                shape.box[0], shape.box[1], all_steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
+                swizzle(shape.swizzle_bytes), promotion(shape.l2_promotion_bytes),
+                CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+}
+
 }  // namespace
 
 TensorMap encode_tensor_map(const TensorMapShape& shape) {
-  static const Encode encode = find_encoder();
-  constexpr std::array<uint32_t, TensorMapShape::max_rank> every_element = {1, 1, 1, 1, 1};
   CUtensorMap map{};
-  const CUresult status =
-      encode(&map, data_type(shape), shape.rank, const_cast<void*>(shape.base),
-             shape.extents.data(), shape.stride_bytes.data(), shape.box.data(),
-             every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle(shape.swizzle_bytes),
-             promotion(shape.l2_promotion_bytes), CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  const CUresult status = shape.im2col ? encode_im2col(shape, map) : encode_tiled(shape, map);
   if (status != CUDA_SUCCESS) {
     throw DeviceError(fmt::format("cannot encode a tensor map (driver error {}): {}",
                                   static_cast<int>(status), describe(shape)));

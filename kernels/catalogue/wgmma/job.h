@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
-#include <vector>
+#include <optional>
 
 #include "sabre/catalogue/wgmma/design.h"
+#include "sabre/catalogue/wgmma/lowering.h"
 #include "sabre/catalogue/wgmma/scheduling.h"
-#include "sabre/core/gpu.h"
 #include "sabre/core/kernel.h"
 
 namespace sabre::wgmma {
@@ -17,15 +16,15 @@ struct Job {
   bool needs_reduction() const { return config.split_tiles && !config.adds_parts; }
 
   Design design;
-  GemmProblem problem;
+  std::optional<Lowering> lowering;  ///< Of a convolution.
+  GemmProblem problem;               ///< The product that the kernel computes.
   Tuning tuning;
   Config config;  ///< With the code that this problem needs.
 };
 
+/// Why a design cannot run a problem that has its signature and alignment.
+Refusal check_limits(const Design& design, const GemmProblem& problem, const Tuning& tuning);
+
 WorkSchedule make_schedule(const Job& job, const TileGrid& grid, int workers);
-
-std::vector<KernelSource> sources(const Job& job);
-
-std::unique_ptr<Plan> make_plan(const Job& job, Gpu& gpu);
 
 }  // namespace sabre::wgmma

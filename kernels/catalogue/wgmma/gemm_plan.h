@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sabre/catalogue/wgmma/job.h"
+#include "sabre/core/gpu.h"
+
+namespace sabre::wgmma {
+
+std::vector<KernelSource> gemm_sources(const Job& job);
+
+std::unique_ptr<Plan> make_gemm_plan(const Job& job, Gpu& gpu);
+
+}  // namespace sabre::wgmma

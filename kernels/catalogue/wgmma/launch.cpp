@@ -1,0 +1,104 @@
+#include "sabre/catalogue/wgmma/launch.h"
+
+#include <algorithm>
+
+#include "sabre/catalogue/device_source.h"
+#include "sabre/catalogue/launch_parameters.h"
+#include "sabre/catalogue/wgmma/source.h"
+#include "sabre/catalogue/wgmma/tensor_maps.h"
+
+namespace sabre::wgmma {
+namespace {
+
+KernelSource main_source(const Job& job) {
+  return kernel_source(describe(job.design).name, job.config);
+}
+
+Partials make_partials(const Job& job, const WorkSchedule& schedule) {
+  const Config& config = job.config;
+  if (!config.split_tiles || config.cluster.k > 1) return {};
+  // Slices that run at the same time can wait for each other and share the adding. Otherwise only
+  // the last may wait: it comes after all the others in every worker's order.
+  const int slices = schedule.slices.value();
+  const bool together = schedule.split_tiles() * slices <= schedule.workers;
+  const int reducers = together ? slices : 1;
+  return {.tiles = int64_t{schedule.split_tiles()} * config.cluster.count(),
+          .parts = schedule.parts(),
+          .reducers = config.adds_parts ? reducers : 0,
+          .part_bytes = config.tile.m * config.tile.n * sum_bytes(config.signature)};
+}
+
+}  // namespace
+
+std::vector<KernelSource> Launch::sources(const Job& job) {
+  std::vector<KernelSource> all = {main_source(job)};
+  if (job.needs_reduction()) {
+    all.push_back(Reduction::source(job.config.signature, job.config.tile));
+  }
+  return all;
+}
+
+Launch::Launch(const Job& job, Gpu& gpu)
+    : job_(job), gpu_(gpu), function_(gpu.load(main_source(job), entry_name)) {
+  const Config& config = job.config;
+  const int sharing_blocks = config.cluster.m * config.cluster.n;
+  shape_ = {.threads = threads(config),
+            .cluster = config.cluster.count(),
+            .shared_bytes = shared_bytes(config)};
+  int blocks = gpu.resident_blocks(function_, shape_);
+  if (job.tuning.sm_count > 0) blocks = std::min(blocks, job.tuning.sm_count);
+
+  const TileGrid grid = tile_grid(job.problem, config);
+  params_.schedule = make_schedule(job, grid, std::max(1, blocks / sharing_blocks));
+  const int concurrent = std::max(1, blocks / config.cluster.count());
+  params_.order = tile_order(job.problem.size(), cluster_tile(config), concurrent, job.tuning);
+  params_.partials = make_partials(job, params_.schedule);
+  // What will not be found in the L2 again should not push out of it what will.
+  if (grid.n == 1 && grid.m > 1) params_.a.policy = CachePolicy::evict_first;
+  if (grid.m == 1 && grid.n > 1) params_.b.policy = CachePolicy::evict_first;
+  if (job.problem.d().bytes() > gpu.target().cache_bytes)
+    params_.d_policy = CachePolicy::evict_first;
+  shape_.grid[0] = params_.schedule.workers * sharing_blocks;
+  if (job.needs_reduction() && params_.partials.tiles > 0) {
+    reduction_.emplace(gpu, config.signature, config.tile);
+  }
+}
+
+void Launch::map_input(Params& params, Side side, const PlacedMatrix& placed) const {
+  const OperandTile tile = operand_tile(job_.config, side);
+  const MappedMatrix mapped = map_matrix(gpu_, placed, placed.matrix.line_length(),
+                                         {tile.swizzle_bytes(), tile.box_lines()},
+                                         job_.config.signature.math == MathMode::tf32);
+  (side == Side::a ? params.a_map : params.b_map) = mapped.map;
+  Input& input = side == Side::a ? params.a : params.b;
+  input.batch_bytes = placed.ref.batch_stride * tile.element_bytes;
+  input.imag_bytes = placed.ref.imag_stride * tile.element_bytes;
+}
+
+void Launch::run(Params& params, const Operands& operands, bool follows, Stream stream) const {
+  params.output = output_params(job_.problem, operands);
+  if (packs(job_.config) && !job_.config.image.scatters) map_output(params);
+  params.partials.workspace = static_cast<char*>(operands.workspace);
+  LaunchShape shape = shape_;
+  shape.dependent = follows || job_.tuning.use_pdl;
+  gpu_.launch(function_, shape, &params, stream);
+  if (reduction_) {
+    const SplitTiles tiles{params.order, params.schedule.whole_tiles, job_.config.cluster};
+    reduction_->run(params.output, params.partials, tiles, stream);
+  }
+}
+
+void Launch::map_output(Params& params) const {
+  const Matrix d = job_.problem.d();
+  const int unit = full_alignment(d.format.element);
+  const int64_t length = d.line_length() / unit * unit;
+  const bool in_table = is_pointer_array(job_.problem.signature.kind);
+  if (in_table || params.output.d.ld % unit != 0 || length == 0) return;
+  const MappedMatrix mapped =
+      map_matrix(gpu_, {d, params.output.d}, length, {chunk_line_bytes(job_.config), chunk_lines});
+  params.d_map = mapped.map;
+  params.d_map_base = mapped.base;
+  params.d_mapped_length = static_cast<int>(length);
+}
+
+}  // namespace sabre::wgmma

@@ -1,0 +1,45 @@
+// From a channels-last convolution to the product, the window and the tensor maps that compute it.
+#pragma once
+
+#include <optional>
+
+#include "sabre/core/gemm_problem.h"
+#include "sabre/core/gpu.h"
+#include "sabre/device/conv/padding.h"
+#include "sabre/device/wgmma/window.h"
+
+namespace sabre::wgmma {
+
+struct Lowering {
+  GemmProblem convolution;
+  /// The implicit GEMM, whose depth counts padded channels. A strided dgrad has a batch for each
+  /// residue, and their mean depth.
+  GemmProblem product;
+  int run = 0;  ///< The channels in one box.
+  Window window;
+  TensorMapShape image;  ///< Without its base and its box.
+  /// The input that is no image: in wgrad the output's gradient, and else the filter, with a batch
+  /// for each tap.
+  Matrix matrix;
+  std::optional<conv::PaddedRows> padded_image;
+  /// An input that is copied, or in wgrad the f32 sums from which the result is cropped.
+  std::optional<conv::PaddedRows> padded_filter;
+};
+
+/// The signature of a convolution's implicit GEMM.
+GemmSignature implicit_signature(const GemmSignature& convolution);
+
+/// Whether a convolution has so few channels that a kernel which pads them is the faster one even
+/// if they are aligned: it also joins the channels of a filter's row into one run.
+bool gains_from_folding(const GemmProblem& problem);
+
+/// Why `lower` cannot take a convolution.
+Refusal check_lowerable(const GemmProblem& convolution);
+
+/// With `pads`, the inputs are first copied with aligned channels.
+Lowering lower(const GemmProblem& convolution, bool pads, int widest_run);
+
+/// Why TMA cannot follow a lowering.
+Refusal check_limits(const Lowering& lowering);
+
+}  // namespace sabre::wgmma
