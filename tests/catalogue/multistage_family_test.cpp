@@ -154,14 +154,19 @@ TEST(MultistageFamilies, SplitTheDepthOnlyWhenTheTilesCannotFillTheGpu) {
   EXPECT_GT(slices({64, 64, 65536}), 16);
 }
 
-TEST(MultistageFamilies, LeaveLargeProblemsToWgmmaAndNeverSearchGaussianKernels) {
+TEST(MultistageFamilies, LeaveAllButSmallMatricesToWgmma) {
   const GemmCoord large{2048, 2048, 2048};
   EXPECT_THAT(mma_family().search_space(make_gemm_problem(f16_nn, large), h100), IsEmpty());
   EXPECT_THAT(names(mma_family().search_space(make_gemm_problem(f16_nn, {32, 32, 32}, 9999), h100)),
               Contains(HasSubstr("_32x32_")));
-  const GemmProblem complex = make_gemm_problem(support::plain_signature(cf64, cf64, cf64), large);
-  EXPECT_THAT(names(mma_family().search_space(complex, h100)),
-              testing::AllOf(Not(IsEmpty()), Each(HasSubstr("_z1684gemm_"))));
+}
+
+TEST(MultistageFamilies, SearchGaussianKernelsBesideThePlainOnesButCurateNone) {
+  const GemmSignature signature = support::plain_signature(cf64, cf64, cf64);
+  const GemmProblem problem = make_gemm_problem(signature, {2048, 2048, 2048});
+  EXPECT_THAT(names(mma_family().search_space(problem, h100)),
+              testing::AllOf(Contains(HasSubstr("_z1684")), Contains(HasSubstr("_gz1684"))));
+  EXPECT_THAT(names(mma_family().curated(signature, h100)), Each(HasSubstr("_z1684")));
 }
 
 }  // namespace

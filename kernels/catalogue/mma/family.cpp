@@ -58,7 +58,7 @@ Tilings planar_tilings() {
 
 /// Power limits f64, and the deeper instruction spends less of it on reading and writing sums.
 Tilings double_tilings() {
-  constexpr Shape deeper{16, 8, 8};
+  constexpr Instruction deeper{.shape = {16, 8, 8}};
   return {.curated = {{{128, 128, 16}, 3, {}, deeper},
                       {{128, 64, 16}, 4, Shape{4, 2, 1}, deeper},
                       {{64, 64, 16}, 4}},
@@ -73,10 +73,14 @@ Tilings double_tilings() {
                      {{16, 16, 8}, 3, one_warp}}};
 }
 
+/// The Gaussian kernels round differently, so none of them is curated.
 Tilings complex_double_tilings() {
+  constexpr Instruction gaussian{.shape = {16, 8, 4}, .gaussian = true};
   return {.curated = {{{128, 64, 8}, 4}, {{64, 64, 8}, 4}, {{32, 32, 8}, 4}},
           .others = {{{64, 128, 8}, 4},
                      {{128, 64, 8}, 4, Shape{8, 1, 1}},
+                     {{64, 64, 16}, 4, {}, gaussian},
+                     {{64, 32, 8}, 4, {}, gaussian},
                      {{64, 16, 8}, 5},
                      {{16, 64, 8}, 5}}};
 }

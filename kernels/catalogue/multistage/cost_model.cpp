@@ -20,7 +20,8 @@ double multiplications_per_cycle(const Config& config) {
   double real = 16384.0 / part_bits;
   if (config.instruction.is_simt()) real /= 4;
   if (!config.instruction.is_simt() && part_bits == 64) real = 128;
-  return is_complex(config.signature) ? real / 4 : real;
+  if (!is_complex(config.signature)) return real;
+  return real / (config.instruction.gaussian ? 3 : 4);
 }
 
 /// Of a multiprocessor that has `blocks` blocks, each with one stage to multiply.

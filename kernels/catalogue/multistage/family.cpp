@@ -43,9 +43,7 @@ std::vector<Config> configure_all(const GemmSignature& signature,
   if (usable.empty()) return {};
   std::vector<Config> configs;
   for (const Tiling& tiling : tilings) {
-    const auto asked = std::find_if(usable.begin(), usable.end(), [&](const Instruction& each) {
-      return each.shape == tiling.instruction;
-    });
+    const auto asked = std::find(usable.begin(), usable.end(), tiling.instruction);
     const Instruction& instruction = asked == usable.end() ? usable.front() : *asked;
     add_if_new(configs, configure(signature, instruction, tiling, request, target));
   }

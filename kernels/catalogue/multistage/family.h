@@ -14,7 +14,7 @@ struct Tiling {
   int stages = 3;              ///< Fewer where shared memory has no room for so many.
   std::optional<Shape> warps;  ///< If not the usual ones.
   /// If not the family's best one. Where the target lacks it, the best one serves.
-  std::optional<Shape> instruction;
+  std::optional<Instruction> instruction;
 };
 
 /// For batches of small matrices, which need many blocks in flight.
