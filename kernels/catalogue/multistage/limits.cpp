@@ -32,9 +32,11 @@ bool divides_among_warps(const Config& config) {
 }
 
 bool is_loadable(const OperandTile& operand) {
-  // A skewed tile takes 8 of k at a time. In registers, too, that is a whole number of words.
+  // A skewed tile is filled 8 of k at a time.
   const int unit = operand.simt ? 8 : operand.interleave();
-  return operand.depth % unit == 0 && operand.loading_warps() > 0;
+  const int line = operand.global_shape().contiguous;
+  return operand.depth % unit == 0 && operand.has_whole_patches() &&
+         line % (operand.patch_width() * operand.access_elements()) == 0;
 }
 
 int sum_registers(const Config& config) {
@@ -59,16 +61,22 @@ int loader_registers(const OperandTile& operand) {
   return operand.asynchronous() ? 0 : 7 * operand.planes * operand.accesses();
 }
 
+/// For what is made from the fragments before they are multiplied.
+int derived_registers(const Config& config) {
+  const Instruction& instruction = config.instruction;
+  const int fragments = fragment_registers(config);
+  if (config.expands_complex()) return fragments / (instruction.shape.k > 4 ? 2 : 4);
+  const bool widens = bits(instruction.via) > bits(config.signature.a.element);
+  return widens || instruction.gaussian ? fragments / 2 : 0;
+}
+
 int main_loop_registers(const Config& config) {
   constexpr int for_addresses = 52;
   const int current = fragment_registers(config);
   // Of a large step, the compiler fetches only a part ahead.
   const int next = std::min(current, std::max(16, 64 - current));
-  const bool widens = bits(config.instruction.via) > bits(config.signature.a.element);
-  int derived = config.expands_complex() ? current / 4 : 0;
-  if (widens || config.instruction.gaussian) derived = current / 2;
-  return sum_registers(config) + current + next + derived + loader_registers(config.a()) +
-         loader_registers(config.b()) + for_addresses;
+  return sum_registers(config) + current + next + derived_registers(config) +
+         loader_registers(config.a()) + loader_registers(config.b()) + for_addresses;
 }
 
 /// While one band is stored, the sums of the others wait in registers, widened if they were f16.

@@ -62,16 +62,22 @@ struct OperandTile {
     return common_power_of_two(global_shape().contiguous, elements) / access_elements();
   }
 
-  /// The most warps among which the patches divide evenly; 0 if patches cannot fill the tile.
-  constexpr int loading_warps() const {
-    const auto [length, lines] = global_shape();
+  /// Whether whole patches fill the tile, as all that follows assumes.
+  constexpr bool has_whole_patches() const {
     const int width = patch_width();
-    if (width == 0 || length % (width * access_elements()) != 0) return 0;
-    if (lines == 0 || lines % (warp_size / width) != 0) return 0;
-    const int along = length / (width * access_elements());
-    const int across = lines / (warp_size / width);
+    const int lines = global_shape().strided;
+    return width > 0 && lines > 0 && lines * width % warp_size == 0;
+  }
+
+  /// The most warps among which the patches divide evenly.
+  constexpr int loading_warps() const {
+    const int along = global_shape().contiguous / (patch_width() * access_elements());
+    const int across = global_shape().strided * patch_width() / warp_size;
+    const auto divides = [&](int count) {
+      return across % count == 0 || (count % across == 0 && along % (count / across) == 0);
+    };
     int count = warps;
-    while (across % count != 0 && (count % across != 0 || along % (count / across) != 0)) --count;
+    while (count > 1 && !divides(count)) --count;
     return count;
   }
 
