@@ -2,7 +2,8 @@ sabre_layer(reference .)
 target_link_libraries(sabre_reference PUBLIC sabre_core PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
 file(GLOB reference_headers CONFIGURE_DEPENDS shared/*.h device/*.cuh)
-sabre_embed(sabre_reference reference_headers ${reference_headers})
+sabre_embed(sabre_reference reference_headers ${reference_headers}
+            ${PROJECT_SOURCE_DIR}/kernels/core/shared/conv_geometry.h)
 set_property(SOURCE jobs.cpp PROPERTY COMPILE_OPTIONS -O2)
 set_property(SOURCE product/host_product.cpp PROPERTY COMPILE_OPTIONS -O3 -ffp-contract=fast)
 set_property(SOURCE product/multiplier.cpp PROPERTY COMPILE_DEFINITIONS

@@ -8,6 +8,7 @@
 #include "sabre/reference/shared/checks.h"
 #include "sabre/reference/shared/expectation.h"
 #include "sabre/reference/shared/fills.h"
+#include "sabre/reference/shared/windows.h"
 
 namespace sabre::reference {
 namespace {
@@ -109,8 +110,11 @@ std::vector<Tally> Ledger::collect() {
 template Tally run_on_host(const Fill<DistributedData>&);
 template void run(Workbench&, const Fill<DistributedData>&);
 template void run(Workbench&, const Fill<ExactData>&);
+template void run(Workbench&, const Fill<ExactTensorData>&);
 template void run(Workbench&, const Erase&);
 template void run(Workbench&, const Widen&);
+template void run(Workbench&, const Unfold&);
+template void run(Workbench&, const Fold&);
 template void run(Workbench&, const ApplyScalars&);
 template size_t Ledger::add(const Compare&);
 template size_t Ledger::add(const FindStrays&);

@@ -9,7 +9,9 @@
 #include "sabre/reference/check/mat_file.h"
 #include "sabre/reference/check/pass.h"
 #include "sabre/reference/memory/describe.h"
+#include "sabre/reference/product/convolver.h"
 #include "sabre/reference/product/multiplier.h"
+#include "sabre/reference/product/unfolding_convolver.h"
 
 namespace sabre {
 namespace {
@@ -56,12 +58,16 @@ void conclude(Verdict& verdict, const std::vector<ReferenceProvider>& providers,
 
 }  // namespace
 
-std::vector<ReferenceProvider> applicable_providers(const VerificationOptions& options,
+std::vector<ReferenceProvider> applicable_providers(const GemmProblem& problem,
+                                                    const VerificationOptions& options,
                                                     const Target& target) {
   using enum ReferenceProvider;
   std::vector<ReferenceProvider> providers;
-  for (const ReferenceProvider provider : {cublas, device, host}) {
-    if (!reference::can_multiply(provider, target)) continue;
+  for (const ReferenceProvider provider : {cublas, device, host, cudnn}) {
+    const bool applies = is_convolution(problem.signature.kind)
+                             ? reference::can_convolve(provider, problem, target)
+                             : reference::can_multiply(provider, target);
+    if (!applies) continue;
     if (!options.providers) return {provider};
     if (std::count(options.providers->begin(), options.providers->end(), provider) > 0) {
       providers.push_back(provider);
@@ -72,7 +78,7 @@ std::vector<ReferenceProvider> applicable_providers(const VerificationOptions& o
 
 int64_t Verifier::bytes_needed(const GemmProblem& problem, const VerificationOptions& options,
                                const Target& target) {
-  const std::vector<ReferenceProvider> providers = applicable_providers(options, target);
+  const std::vector<ReferenceProvider> providers = applicable_providers(problem, options, target);
   const reference::Recipes recipes = reference::make_recipes(problem, options, 0);
   if (providers.empty() || recipes.passes.empty()) return 0;
   const auto widened = [](const Matrix& matrix) {
@@ -80,6 +86,8 @@ int64_t Verifier::bytes_needed(const GemmProblem& problem, const VerificationOpt
   };
   const int64_t each_pass = Pass::bytes_needed(problem, std::ssize(providers));
   int64_t total = 2 * reference::guard_bytes;
+  if (is_convolution(problem.signature.kind))
+    total += reference::unfolding_bytes(problem.geometry());
   for (const int64_t bytes :
        {saturating_multiply(each_pass, std::ssize(recipes.passes)), widened(problem.a()),
         widened(problem.b()),
@@ -93,7 +101,7 @@ int64_t Verifier::bytes_needed(const GemmProblem& problem, const VerificationOpt
 Verifier::Verifier(Workbench& workbench, const GemmProblem& problem,
                    const VerificationOptions& options, uint64_t seed) {
   const std::vector<ReferenceProvider> providers =
-      applicable_providers(options, workbench.device().target());
+      applicable_providers(problem, options, workbench.device().target());
   const reference::Recipes recipes = reference::make_recipes(problem, options, seed);
   doubt_ = providers.empty() ? "none of the verification providers applies" : recipes.doubt;
   if (providers.empty() || recipes.passes.empty()) return;
@@ -138,7 +146,7 @@ Verdict Verifier::judge(size_t count, bool rounds_twice,
   for (size_t i = 0; i < count; ++i) {
     record(verdict, i, passes_[i], inspections[i], tallies, setting_->problem);
     const Tally& comparison = tallies[inspections[i].comparisons.begin()->second];
-    if (reference::is_telling(comparison, setting_->problem)) doubt = doubt_;
+    if (reference::is_telling(comparison, setting_->reached_values)) doubt = doubt_;
     if (i + 1 == passes_.size()) verdict.error = relative_error(comparison);
   }
   conclude(verdict, setting_->providers, doubt);
@@ -159,21 +167,21 @@ std::vector<std::string> Verifier::save(const Plan& plan, const Verdict& verdict
   const auto write = [&](const char* tensor, const reference::Packed& values,
                          const std::optional<reference::Codec>& round_to) {
     paths.push_back(fmt::format("{}_{}.mat", prefix, tensor));
-    reference::write_mat_file(paths.back(), workbench.device(), values, d.extent.parts, round_to);
+    reference::write_mat_file(paths.back(), workbench.device(),
+                              d.is_tensor ? values.stacked() : values, d.extent.parts, round_to);
   };
-  const auto write_stored = [&](const char* tensor, const reference::StoredOperand& operand) {
-    if (operand.is_void()) return;
-    reference::View first_batch = operand.view();
-    first_batch.extent.batches = 1;
-    write(tensor, reference::widen(workbench, first_batch).packed, {});
+  const auto write_stored = [&](const char* tensor, reference::View view) {
+    if (view.rows == 0) return;
+    if (!view.is_tensor) view.extent.batches = 1;
+    write(tensor, reference::widen(workbench, view).packed, {});
   };
 
-  write_stored("A", pass.inputs()[0]);
-  write_stored("B", pass.inputs()[1]);
-  write_stored("C", pass.inputs()[2]);
+  write_stored("A", pass.input(0));
+  write_stored("B", pass.input(1));
+  write_stored("C", pass.input(2));
   pass.run_afresh(plan);
   pass.restore();
-  write_stored("D", setting_->output.d());
+  write_stored("D", d);
   write("Reference", pass.expected(setting_->providers.front()), d.codec);
   return paths;
 }

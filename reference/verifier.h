@@ -30,8 +30,9 @@ struct Verdict {
   size_t pass = 0;                                  ///< The first that failed, or else the last.
 };
 
-/// The providers that check a GEMM on this target: those listed that can, or else the best one.
-std::vector<ReferenceProvider> applicable_providers(const VerificationOptions& options,
+/// The providers that check a problem on this target: those listed that can, or else the best one.
+std::vector<ReferenceProvider> applicable_providers(const GemmProblem& problem,
+                                                    const VerificationOptions& options,
                                                     const Target& target);
 
 namespace reference {
@@ -59,8 +60,9 @@ class Verifier {
   /// workspace of the first and must be exact. Only `incorrect` overrules the verdict of `check`.
   Verdict recheck(const Plan& plan, bool rounds_twice = false);
 
-  /// Repeats the pass of a verdict and writes its first batch to `<prefix>_A.mat`, and
-  /// likewise B, C, D and Reference. Returns the paths; throws InputError if one is unwritable.
+  /// Repeats the pass of a verdict and writes its first batch, or whole tensor, to
+  /// `<prefix>_A.mat`, and likewise B, C, D and Reference. Returns the paths; throws InputError if
+  /// one is unwritable.
   std::vector<std::string> save(const Plan& plan, const Verdict& verdict,
                                 const std::string& prefix);
 

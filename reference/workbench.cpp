@@ -1,5 +1,6 @@
 #include "sabre/reference/workbench.h"
 
+#include "sabre/reference/product/convolver.h"
 #include "sabre/reference/product/multiplier.h"
 
 namespace sabre {
@@ -30,6 +31,12 @@ reference::Multiplier& Workbench::multiplier(ReferenceProvider provider) {
   std::unique_ptr<reference::Multiplier>& multiplier = multipliers_[provider];
   if (!multiplier) multiplier = reference::make_multiplier(provider, *this);
   return *multiplier;
+}
+
+reference::Convolver& Workbench::convolver(ReferenceProvider provider) {
+  std::unique_ptr<reference::Convolver>& convolver = convolvers_[provider];
+  if (!convolver) convolver = reference::make_convolver(provider, *this);
+  return *convolver;
 }
 
 }  // namespace sabre

@@ -10,8 +10,9 @@
 namespace sabre {
 
 namespace reference {
+class Convolver;
 class Multiplier;
-}
+}  // namespace reference
 
 /// The GPU code that fills and verifies, for compiling ahead beside the kernels.
 KernelSource reference_source();
@@ -32,12 +33,14 @@ class Workbench {
   void launch(const char* entry, const LaunchShape& shape, const void* parameters);
   /// The provider must be one of `applicable_providers`.
   reference::Multiplier& multiplier(ReferenceProvider provider);
+  reference::Convolver& convolver(ReferenceProvider provider);
 
  private:
   Device& device_;
   Gpu* gpu_;
   std::map<std::string_view, GpuFunction> functions_;
   std::map<ReferenceProvider, std::unique_ptr<reference::Multiplier>> multipliers_;
+  std::map<ReferenceProvider, std::unique_ptr<reference::Convolver>> convolvers_;
 };
 
 }  // namespace sabre

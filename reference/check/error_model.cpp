@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "sabre/reference/check/terms.h"
 #include "sabre/reference/memory/describe.h"
 #include "sabre/reference/product/expected_output.h"
 
@@ -94,7 +95,7 @@ double output_spacing(const GemmProblem& problem, double size) {
 
 ErrorModel model_error(const GemmProblem& problem) {
   const GemmSignature& signature = problem.signature;
-  const double terms = static_cast<double>(problem.size().k) * (is_complex(signature) ? 2 : 1);
+  const double terms = static_cast<double>(most_terms(problem)) * (is_complex(signature) ? 2 : 1);
   const double typical_product = std::abs(problem.alpha) * std::sqrt(terms) / 3;
   const double typical_value = typical_product + std::abs(problem.beta);
   const Codec epilogue = make_codec(epilogue_type(signature));

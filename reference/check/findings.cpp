@@ -6,28 +6,55 @@
 
 #include <fmt/core.h>
 
+#include "sabre/reference/check/terms.h"
+
 namespace sabre::reference {
 namespace {
-
-/// Each part of a complex number counts.
-int64_t value_count(const GemmProblem& problem) {
-  const auto [m, n, k] = problem.size();
-  return m * n * problem.batch_count * (is_complex(problem.signature) ? 2 : 1);
-}
 
 const char* spelt(ReferenceProvider provider) {
   constexpr std::array names = {"host", "device", "cuBLAS", "cuDNN"};
   return names.at(static_cast<size_t>(provider));
 }
 
-std::string coordinates(const Packed& packed, int64_t index, bool complex) {
-  const int64_t sheet = index / (packed.rows * packed.columns);
-  const int64_t row = index / packed.row_step() % packed.rows;
-  const int64_t column = index / packed.column_step() % packed.columns;
-  std::string place =
-      fmt::format("row {}, column {}, batch {}", row, column, sheet % packed.batches);
-  if (!complex) return place;
-  return place + (sheet < packed.batches ? ", real part" : ", imaginary part");
+std::string matrix_place(const Packed& packed, int64_t index) {
+  return fmt::format("row {}, column {}, batch {}", index / packed.row_step() % packed.rows,
+                     index / packed.column_step() % packed.columns,
+                     index / (packed.rows * packed.columns));
+}
+
+/// The axes of a channels-last tensor, by the letters of their flags.
+struct TensorAxes {
+  std::string letters;
+  std::vector<int> extents;
+};
+
+TensorAxes axes_of_d(const GemmProblem& problem) {
+  const ConvGeometry& geometry = problem.geometry();
+  const auto& [d, h, w] = geometry.axes;
+  switch (problem.signature.kind) {
+    case GemmKind::fprop: return {"nzpqk", {geometry.n, d.output, h.output, w.output, geometry.k}};
+    case GemmKind::dgrad: return {"ndhwc", {geometry.n, d.input, h.input, w.input, geometry.c}};
+    default: return {"ktrsc", {geometry.k, d.filter, h.filter, w.filter, geometry.group_c()}};
+  }
+}
+
+std::string tensor_place(const GemmProblem& problem, int64_t index) {
+  const auto [letters, extents] = axes_of_d(problem);
+  const bool has_depth = traits(problem.signature.d.layout).spatial_rank == 3;
+  std::string place;
+  for (size_t i = extents.size(); i-- > 0; index /= extents[i]) {
+    if (i == 1 && !has_depth) continue;
+    place.insert(0, fmt::format("{}{}={}", i > 0 ? ", " : "", letters[i], index % extents[i]));
+  }
+  return place;
+}
+
+std::string coordinates(const GemmProblem& problem, const Packed& packed, int64_t index) {
+  const int64_t in_part = index % packed.part_size();
+  std::string place = is_convolution(problem.signature.kind) ? tensor_place(problem, in_part)
+                                                             : matrix_place(packed, in_part);
+  if (!is_complex(problem.signature)) return place;
+  return place + (index == in_part ? ", real part" : ", imaginary part");
 }
 
 Refusal stray_writes(const Tally& strays, const char* buffer) {
@@ -44,8 +71,8 @@ Refusal wrong_values(const Tally& comparison, const Limits& limits, const Packed
     return fmt::format(
         "{} of {} values of D are wrong; the first, at {}, is {} where the {} reference has {}",
         comparison.wrong, value_count(problem),
-        coordinates(expected, comparison.first_wrong, is_complex(problem.signature)),
-        comparison.found, spelt(provider), comparison.expected);
+        coordinates(problem, expected, comparison.first_wrong), comparison.found, spelt(provider),
+        comparison.expected);
   }
   const double rms =
       std::sqrt(comparison.excess_squares / static_cast<double>(value_count(problem)));
@@ -69,8 +96,8 @@ Refusal wrong_writes(const Pass& pass, const Pass::Inspection& inspection,
   return stray_writes(tallies[inspection.strays.round_workspace], "the workspace");
 }
 
-bool is_telling(const Tally& comparison, const GemmProblem& problem) {
-  return 10 * comparison.nonzero >= value_count(problem);
+bool is_telling(const Tally& comparison, int64_t reached_values) {
+  return 10 * comparison.nonzero >= reached_values;
 }
 
 }  // namespace sabre::reference

@@ -17,6 +17,6 @@ Refusal wrong_writes(const Pass& pass, const Pass::Inspection& inspection,
                      const std::vector<Tally>& tallies);
 
 /// Whether enough of the reference is other than zero for a match with it to mean something.
-bool is_telling(const Tally& comparison, const GemmProblem& problem);
+bool is_telling(const Tally& comparison, int64_t reached_values);
 
 }  // namespace sabre::reference

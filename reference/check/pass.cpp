@@ -19,6 +19,11 @@ Pass::Pass(Setting& setting, const Recipe& recipe, uint64_t seed)
   build();
 }
 
+View Pass::input(size_t operand) const {
+  if (inputs_[operand].is_void()) return {};
+  return with_rows_in_order(inputs_[operand].view(), setting_->problem, operand);
+}
+
 void Pass::restore() {
   const std::vector<size_t> checksums = add_checksums();
   if (changed_input(checksums, setting_->ledger.collect())) build();
@@ -29,15 +34,13 @@ void Pass::build() {
   inputs_.clear();
   expected_.clear();
   const GemmProblem& problem = setting.problem;
-  for (const Matrix& input : {problem.a(), problem.b(), problem.c()}) {
-    inputs_.emplace_back(setting.workbench.device(), input, problem.signature.kind, 1,
+  for (const Matrix& matrix : {problem.a(), problem.b(), problem.c()}) {
+    inputs_.emplace_back(setting.workbench.device(), matrix, problem.signature.kind, 1,
                          random_bits(seed_, inputs_.size()));
   }
   fill_inputs();
 
-  const GemmViews views{inputs_[0].view(), inputs_[1].view(),
-                        inputs_[2].is_void() ? View{} : inputs_[2].view(),
-                        setting.output.d().view()};
+  const GemmViews views{input(0), input(1), input(2), setting.output.d().view()};
   for (const ReferenceProvider provider : setting.providers) {
     expected_.emplace(provider, expected_output(setting.workbench, provider, problem, views));
   }
@@ -52,9 +55,10 @@ void Pass::fill_inputs() const {
     input.poison(nan_poison);
     const bool must_not_be_read = i == 2 && setting_->problem.beta == 0.0;
     if (must_not_be_read) continue;
+    const View view = with_rows_in_order(input.memory_view(), setting_->problem, i);
     std::visit(
         [&]<class Data>(const Data& data) {
-          reference::run(setting_->workbench, Fill<Data>{input.memory_view(), data});
+          reference::run(setting_->workbench, Fill<Data>{view, data});
         },
         recipe_.inputs.at(i));
   }

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "sabre/core/kernel.h"
 #include "sabre/reference/check/output_memory.h"
 #include "sabre/reference/check/recipes.h"
+#include "sabre/reference/check/terms.h"
 #include "sabre/reference/jobs.h"
 #include "sabre/reference/memory/wide_operand.h"
 
@@ -19,6 +21,7 @@ struct Setting {
   std::vector<ReferenceProvider> providers;
   OutputMemory output;
   Ledger ledger;
+  int64_t reached_values = reached_value_count(problem);
 };
 
 /// One set of inputs on the device, with the output that each provider expects of them.
@@ -33,8 +36,8 @@ class Pass {
   Pass(Setting& setting, const Recipe& recipe, uint64_t seed);
 
   const Recipe& recipe() const { return recipe_; }
-  /// A, B and C.
-  const std::vector<StoredOperand>& inputs() const { return inputs_; }
+  /// A, B or C, as a kernel sees it; a void one has no rows.
+  View input(size_t operand) const;
   const Packed& expected(ReferenceProvider provider) const { return expected_.at(provider).packed; }
 
   /// Runs a plan into the output memory as it stands.

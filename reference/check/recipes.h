@@ -4,12 +4,11 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <variant>
 #include <vector>
 
 #include "sabre/core/gemm_problem.h"
+#include "sabre/reference/check/exact_inputs.h"
 #include "sabre/reference/shared/checks.h"
-#include "sabre/reference/shared/fills.h"
 #include "sabre/reference/verification_options.h"
 
 namespace sabre::reference {
@@ -21,7 +20,7 @@ struct Limits {
 
 struct Recipe {
   const char* name = "";
-  std::array<std::variant<DistributedData, ExactData>, 3> inputs;  ///< A, B and C.
+  std::array<InputData, 3> inputs;  ///< A, B and C.
   Limits limits;
   Limits limits_when_rounded_twice;
   uint8_t poison = 0;  ///< Of D and the workspace.

@@ -4,6 +4,7 @@
 #include "sabre/reference/shared/checks.h"
 #include "sabre/reference/shared/expectation.h"
 #include "sabre/reference/shared/fills.h"
+#include "sabre/reference/shared/windows.h"
 
 namespace sabre::reference {
 
@@ -40,8 +41,11 @@ void run_block(const JobLaunch<Job>& launch) {
 
 SABRE_JOB(fill_distributed, Fill<DistributedData>)
 SABRE_JOB(fill_exact, Fill<ExactData>)
+SABRE_JOB(fill_exact_tensor, Fill<ExactTensorData>)
 SABRE_JOB(erase, Erase)
 SABRE_JOB(widen, Widen)
+SABRE_JOB(unfold, Unfold)
+SABRE_JOB(fold, Fold)
 SABRE_JOB(apply_scalars, ApplyScalars)
 SABRE_JOB(compare, Compare)
 SABRE_JOB(find_strays, FindStrays)

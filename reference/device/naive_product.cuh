@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sabre/reference/shared/packed.h"
+#include "sabre/reference/shared/portable.h"
 #include "sabre/reference/shared/walk.h"
 
 namespace sabre::reference {
@@ -24,13 +25,17 @@ inline void load_panel(Panel& panel, const Packed& from, int64_t batch, int64_t 
   }
 }
 
-inline void multiply_tile(const Product& product, int64_t batch, int64_t top, int64_t left) {
+inline void multiply_tile(const SlicedProduct& sliced, int64_t layer, int64_t top, int64_t left) {
+  const Product& product = sliced.product;
+  const int64_t batch = layer / sliced.slices;
+  const int64_t begin = layer % sliced.slices * sliced.slice_depth;
+  const int64_t end = begin + sliced.slice_depth;
   __shared__ Panel a;
   __shared__ Panel b;
   const int x = threadIdx.x % side;
   const int y = threadIdx.x / side;
   double sums[share][share] = {};
-  for (int64_t first_k = 0; first_k < product.a.columns; first_k += side) {
+  for (int64_t first_k = begin; first_k < end && first_k < product.a.columns; first_k += side) {
     load_panel(a, product.a, batch, top, first_k);
     load_panel(b, product.b.transposed(), batch, left, first_k);
     __syncthreads();
@@ -49,19 +54,21 @@ inline void multiply_tile(const Product& product, int64_t batch, int64_t top, in
     const int64_t row = top + x + side * (i % share);
     const int64_t column = left + y + side * (i / share);
     if (row < sum.rows && column < sum.columns) {
-      sum.data[sum.index(row, column, batch)] += product.sign * sums[i % share][i / share];
+      add_atomically(sum.data[sum.index(row, column, batch)],
+                     product.sign * sums[i % share][i / share]);
     }
   }
 }
 
-/// The grid covers the rows, and strides over the columns and the batches.
+/// The grid covers the rows, and strides over the columns and the slices of the batches.
 extern "C" __global__ void __launch_bounds__(block_threads)
-    naive_product(const __grid_constant__ Product product) {
+    naive_product(const __grid_constant__ SlicedProduct sliced) {
+  const Packed& sum = sliced.product.sum;
   const int64_t top = int64_t{blockIdx.x} * product_tile;
-  for (int64_t batch = blockIdx.z; batch < product.sum.batches; batch += gridDim.z) {
-    for (int64_t left = blockIdx.y * product_tile; left < product.sum.columns;
+  for (int64_t layer = blockIdx.z; layer < sum.batches * sliced.slices; layer += gridDim.z) {
+    for (int64_t left = blockIdx.y * product_tile; left < sum.columns;
          left += gridDim.y * product_tile) {
-      multiply_tile(product, batch, top, left);
+      multiply_tile(sliced, layer, top, left);
     }
   }
 }

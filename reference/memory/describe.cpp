@@ -52,11 +52,20 @@ View make_view(const Matrix& matrix, void* base) {
           .columns = matrix.columns,
           .column_major = layout.column_major,
           .interleave_bits = std::countr_zero<unsigned>(layout.interleave),
+          .is_tensor = layout.spatial_rank > 0,
           .base = base,
           .along_step = width,
           .line_step = step(matrix.ld),
           .batch_step = step(matrix.batch_stride),
           .part_step = width == 2 ? 1 : matrix.imag_stride};
+}
+
+View with_rows_in_order(View view, const GemmProblem& problem, size_t operand) {
+  const Layout layout = problem.matrices().at(operand).format.layout;
+  if (layout == Layout::c32rsk32 || layout == Layout::c64rsk64) {
+    view.alternating_filters = problem.geometry().k;
+  }
+  return view;
 }
 
 DistributedData make_data(const Distribution& distribution, size_t operand, uint64_t seed) {

@@ -14,7 +14,7 @@ int64_t WideOperand::bytes_needed(const View& shape) {
 WideOperand::WideOperand(Device& device, const View& shape)
     : memory(device.allocate(bytes_needed(shape))),
       packed{reinterpret_cast<double*>(memory.get()), shape.rows, shape.columns,
-             shape.extent.batches, shape.column_major} {}
+             shape.extent.batches, shape.column_major && !shape.is_tensor} {}
 
 WideOperand widen(Workbench& workbench, const View& view) {
   WideOperand wide(workbench.device(), view);

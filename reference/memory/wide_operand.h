@@ -8,7 +8,8 @@
 
 namespace sabre::reference {
 
-/// Device memory for the elements of a view as packed doubles, in the same major order.
+/// Device memory for the elements of a view as packed doubles, in the same major order. A tensor
+/// becomes channels-last, whatever its layout.
 struct WideOperand {
   static int64_t bytes_needed(const View& shape);
 

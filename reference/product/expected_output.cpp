@@ -1,24 +1,25 @@
 #include "sabre/reference/product/expected_output.h"
 
 #include "sabre/reference/jobs.h"
+#include "sabre/reference/product/convolver.h"
 #include "sabre/reference/product/multiplier.h"
 #include "sabre/reference/shared/expectation.h"
 
 namespace sabre::reference {
 namespace {
 
-/// A row-major sum is the column-major sum of the transposed product.
-Product with_column_major_sum(const Product& product) {
-  if (product.sum.column_major) return product;
-  return {product.b.transposed(), product.a.transposed(), product.sum.transposed(), product.sign};
-}
-
 /// Adds the product of each part of A with each part of B.
-void add_products(Multiplier& multiplier, const GemmSignature& signature, const Packed& a,
-                  const Packed& b, const Packed& sums) {
+void add_products(Workbench& workbench, ReferenceProvider provider, const GemmProblem& problem,
+                  const Product& whole) {
+  const GemmSignature& signature = problem.signature;
   const auto add = [&](int a_part, int b_part, int sum_part, double sign) {
-    multiplier.add(
-        with_column_major_sum({a.part(a_part), b.part(b_part), sums.part(sum_part), sign}));
+    const Product real{whole.a.part(a_part), whole.b.part(b_part), whole.sum.part(sum_part), sign};
+    if (is_convolution(signature.kind)) {
+      workbench.convolver(provider).add(
+          {signature.kind, problem.geometry(), real.a.data, real.b.data, real.sum.data, sign});
+    } else {
+      workbench.multiplier(provider).add(with_column_major_sum(real));
+    }
   };
   add(0, 0, 0, 1);
   if (!is_complex(signature)) return;
@@ -43,7 +44,7 @@ WideOperand expected_output(Workbench& workbench, ReferenceProvider provider,
   workbench.device().set_bytes(result.packed.data, 0, WideOperand::bytes_needed(views.d));
   const WideOperand a = widen(workbench, views.a);
   const WideOperand b = widen(workbench, views.b);
-  add_products(workbench.multiplier(provider), signature, a.packed, b.packed, result.packed);
+  add_products(workbench, provider, problem, {a.packed, b.packed, result.packed});
 
   const Scalar alpha = bound_scalar(problem.alpha, signature);
   const Scalar beta = bound_scalar(problem.beta, signature);

@@ -54,13 +54,23 @@ class NaiveGpuMultiplier final : public Multiplier {
       return static_cast<unsigned>(ceil_div<int64_t>(extent, product_tile));
     };
     const Packed& sum = product.sum;
+    const SlicedProduct sliced = slice(product, sum.batches * tiles(sum.rows) * tiles(sum.columns));
+    const auto layers = static_cast<unsigned>(sum.batches * sliced.slices);
     const LaunchShape shape{.grid = {tiles(sum.rows), std::min(tiles(sum.columns), grid_limit),
-                                     std::min(static_cast<unsigned>(sum.batches), grid_limit)},
+                                     std::min(layers, grid_limit)},
                             .threads = block_threads};
-    workbench_.launch("naive_product", shape, &product);
+    workbench_.launch("naive_product", shape, &sliced);
   }
 
  private:
+  /// A product with few tiles, as a wgrad's, is cut along k until it fills the GPU.
+  SlicedProduct slice(const Product& product, int64_t tiles) const {
+    const int64_t blocks = int64_t{4} * workbench_.device().target().sm_count;
+    const int64_t k = product.a.columns;
+    const auto depth = round_up<int64_t>(ceil_div(k, ceil_div(blocks, tiles)), product_tile);
+    return {product, ceil_div(k, depth), depth};
+  }
+
   Workbench& workbench_;
 };
 

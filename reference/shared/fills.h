@@ -52,7 +52,13 @@ struct DistributedData {
   }
 };
 
-/// A or B of the exact pass: 1 or 2 units with a random sign, arranged to keep sums small.
+/// 1 or 2, with a random sign if the type has one.
+inline int small_integer(const Codec& codec, uint64_t bits) {
+  const int size = 1 + static_cast<int>(bits & 1);
+  return codec.lowest < 0 && (bits & 2) != 0 ? -size : size;
+}
+
+/// A or B of a GEMM's exact pass: small multiples of a unit, arranged to keep sums small.
 struct ExactData {
   static constexpr const char* entry = "fill_exact";
   bool is_a = true;
@@ -84,15 +90,46 @@ struct ExactData {
     const int64_t sheet = 2 * point.batch + point.part;
     const int64_t index = is_a ? outer * view.columns + k : outer * view.rows + k;
     const uint64_t bits = random_bits(stream, sheet * view.rows * view.columns + index);
-    const int size = 1 + static_cast<int>(bits & 1);
-    const int sign = view.codec.lowest < 0 ? 1 - static_cast<int>(bits & 2) : 1;
-    return (repeat && negates_repeats ? -unit : unit) * (sign * size);
+    return (repeat && negates_repeats ? -unit : unit) * small_integer(view.codec, bits);
   }
 
  private:
   bool keeps(uint32_t k, uint32_t outer) const {
     return (period == 1 || k / skip % period == outer % period) &&
            (rounds == 1 || k / round_skip % rounds == round);
+  }
+};
+
+/// A or B of a convolution's exact pass: small multiples of a unit, of which a share is kept. Each
+/// pixel is dealt at random to one round, and there to one channel, its owner, in every `period`.
+struct ExactTensorData {
+  static constexpr const char* entry = "fill_exact_tensor";
+  double unit = 1;
+  uint64_t stream = 0;
+
+  uint64_t deal = 0;  ///< The stream that deals, which is the same in every round.
+  int64_t period = 1;
+  int64_t rounds = 1;
+  int64_t round = 0;
+  /// Unless it is 0, the owners are filters of so many rows, and a filter's elements are dealt.
+  int64_t rows_per_owner = 0;
+
+  double value(const View& view, const Point& point) const {
+    if (period * rounds > 1 && !keeps(view, point)) return 0;
+    return unit * small_integer(view.codec, random_bits(stream, view.position(point)));
+  }
+
+ private:
+  bool keeps(const View& view, const Point& point) const {
+    const Cell cell = view.cell(point);
+    const int64_t row = point.batch * view.rows + cell.row;
+    if (rows_per_owner == 0) return is_dealt(row, cell.column);
+    return is_dealt(row % rows_per_owner * view.columns + cell.column, row / rows_per_owner);
+  }
+
+  bool is_dealt(int64_t item, int64_t owner) const {
+    const auto draw = static_cast<int64_t>(random_bits(deal, item) >> 1);
+    return draw % (period * rounds) == round * period + owner % period;
   }
 };
 

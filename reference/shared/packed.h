@@ -25,6 +25,8 @@ struct Packed {
     return {data + which * part_size(), rows, columns, batches, column_major};
   }
   Packed transposed() const { return {data, columns, rows, batches, !column_major}; }
+  /// Row-major batches as one matrix.
+  Packed stacked() const { return {data, rows * batches, columns, 1, false}; }
 };
 
 /// sum += sign * a * b in each batch of `sum`, which is column-major.
@@ -33,6 +35,19 @@ struct Product {
   Packed b;
   Packed sum;
   double sign = 1;
+};
+
+/// A row-major sum is the column-major sum of the transposed product.
+inline Product with_column_major_sum(const Product& product) {
+  if (product.sum.column_major) return product;
+  return {product.b.transposed(), product.a.transposed(), product.sum.transposed(), product.sign};
+}
+
+/// The parameter of the naive GPU product, whose blocks each take one slice of k.
+struct SlicedProduct {
+  Product product;
+  int64_t slices = 1;
+  int64_t slice_depth = 0;  ///< A multiple of `product_tile`.
 };
 
 /// The side of the square of sums that one block of the naive GPU product takes at a time.

@@ -4,6 +4,10 @@
 
 #include <cstdint>
 
+#ifndef __CUDACC_RTC__
+#include <atomic>
+#endif
+
 namespace sabre::reference {
 
 #ifdef __CUDACC_RTC__
@@ -13,6 +17,7 @@ inline double double_of(uint64_t bits) { return __longlong_as_double(bits); }
 inline double fused(double a, double b, double c) { return fma(a, b, c); }
 inline void clear_bits(uint32_t& word, uint32_t mask) { atomicAnd(&word, ~mask); }
 inline void set_bits(uint32_t& word, uint32_t mask) { atomicOr(&word, mask); }
+inline void add_atomically(double& sum, double term) { atomicAdd(&sum, term); }
 
 #else
 
@@ -24,6 +29,9 @@ inline void clear_bits(uint32_t& word, uint32_t mask) {
 }
 inline void set_bits(uint32_t& word, uint32_t mask) {
   __atomic_fetch_or(&word, mask, __ATOMIC_RELAXED);
+}
+inline void add_atomically(double& sum, double term) {
+  std::atomic_ref(sum).fetch_add(term, std::memory_order_relaxed);
 }
 
 #endif

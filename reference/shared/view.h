@@ -21,6 +21,10 @@ struct View {
   int64_t columns = 0;
   bool column_major = true;
   int interleave_bits = 0;
+  bool is_tensor = false;  ///< Its rows are pixels or taps, and its columns channels.
+  /// So many filters take turns along a line, a tap at a time. Cells count each one's taps
+  /// together.
+  int64_t alternating_filters = 1;
 
   void* base = nullptr;
   void* const* table = nullptr;  ///< When set, each sheet starts at an entry of it, not at `base`.
@@ -33,9 +37,13 @@ struct View {
   int64_t part_step = 0;
 
   Cell cell(const Point& point) const {
-    const int64_t inner = point.along >> interleave_bits;
+    int64_t inner = point.along >> interleave_bits;
     const int64_t lane = point.along - (inner << interleave_bits);
     const int64_t outer = (point.line << interleave_bits) + lane;
+    if (alternating_filters > 1) {
+      const int64_t taps = rows / alternating_filters;
+      inner = inner % alternating_filters * taps + inner / alternating_filters;
+    }
     return column_major ? Cell{inner, outer} : Cell{outer, inner};
   }
 

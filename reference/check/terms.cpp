@@ -1,0 +1,64 @@
+#include "sabre/reference/check/terms.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "sabre/core/shared/integers.h"
+
+namespace sabre::reference {
+namespace {
+
+int most_terms_along(const ConvAxis& axis, GemmKind direction) {
+  if (direction == GemmKind::fprop) {
+    return std::min(axis.filter, ceil_div(axis.input, axis.dilation));
+  }
+  if (direction == GemmKind::wgrad) return std::min(axis.output, ceil_div(axis.input, axis.stride));
+  const int taps_apart = axis.stride / std::gcd(axis.stride, axis.dilation);
+  return std::min(axis.output, ceil_div(axis.filter, taps_apart));
+}
+
+/// For each position of D along an axis, whether an output and a tap meet in the image there.
+std::vector<bool> reached_along(const ConvAxis& axis, GemmKind direction) {
+  const auto of_d = [&](int output, int input, int tap) {
+    if (direction == GemmKind::fprop) return output;
+    return direction == GemmKind::dgrad ? input : tap;
+  };
+  std::vector<bool> reached(of_d(axis.output, axis.input, axis.filter));
+  for (int output = 0; output < axis.output; ++output) {
+    for (int tap = 0; tap < axis.filter; ++tap) {
+      const int input = output * axis.stride - axis.pad + tap * axis.dilation;
+      if (input >= 0 && input < axis.input) reached[of_d(output, input, tap)] = true;
+    }
+  }
+  return reached;
+}
+
+}  // namespace
+
+int64_t most_terms(const GemmProblem& problem) {
+  const GemmKind kind = problem.signature.kind;
+  if (!is_convolution(kind)) return problem.size().k;
+  const ConvGeometry& geometry = problem.geometry();
+  int64_t terms = kind == GemmKind::fprop ? geometry.group_c() : geometry.group_k();
+  if (kind == GemmKind::wgrad) terms = geometry.n;
+  for (const ConvAxis& axis : geometry.axes) terms *= most_terms_along(axis, kind);
+  return terms;
+}
+
+int64_t value_count(const GemmProblem& problem) {
+  const auto [m, n, k] = problem.size();
+  return m * n * problem.batch_count * (is_complex(problem.signature) ? 2 : 1);
+}
+
+int64_t reached_value_count(const GemmProblem& problem) {
+  int64_t count = value_count(problem);
+  if (!is_convolution(problem.signature.kind)) return count;
+  for (const ConvAxis& axis : problem.geometry().axes) {
+    const std::vector<bool> reached = reached_along(axis, problem.signature.kind);
+    count = count / std::ssize(reached) * std::count(reached.begin(), reached.end(), true);
+  }
+  return count;
+}
+
+}  // namespace sabre::reference
