@@ -1,6 +1,7 @@
-// Every GPU kernel family on seeded random problems. For one family, on 16 processes:
+// Every GPU kernel family on seeded random products and convolutions. For one family, on 16
+// processes:
 //   seq 0 15 | xargs -P16 -I{} env GTEST_TOTAL_SHARDS=16 GTEST_SHARD_INDEX={} gpu_tests
-//       --gtest_filter='*RandomProblems*/wgmma_*' --gtest_brief=1
+//       --gtest_filter='*RandomConvolutions*/wgmma_*' --gtest_brief=1
 #include "support/random_problems.h"
 
 #include <csignal>
@@ -13,78 +14,22 @@
 #include "sabre/catalogue/families.h"
 #include "sabre/runtime/targets.h"
 #include "support/example_problems.h"
+#include "support/family_trials.h"
 #include "support/gpu_test.h"
+#include "support/random_convolutions.h"
 
 namespace sabre::support {
 namespace {
 
-// Compiling a kernel costs far more than running it, so each one gets several problems.
-constexpr size_t kernels_per_case = 10;
-constexpr size_t problems_per_kernel = 4;
 constexpr size_t cases_per_family = 16;
-constexpr int max_draws = 3000;
-constexpr ProblemLimits limits{.extent = 512, .products = int64_t{1} << 32};
-
-struct Trial {
-  KernelPointer kernel;
-  GemmProblem problem;
-  Tuning tuning;
-};
-
-/// The kernels of a family that take a problem, in lists by where they came from. None is empty.
-std::vector<KernelList> offers(const KernelFamily& family, const GemmProblem& problem,
-                               const Target& target) {
-  KernelList built;
-  for (int alignment = full_alignment(problem.signature.a.element); alignment > 0; alignment /= 2) {
-    const KernelList some = family.build(problem.signature, target, {.alignment = alignment});
-    built.insert(built.end(), some.begin(), some.end());
-  }
-  std::vector<KernelList> lists = {family.curated(problem.signature, target),
-                                   family.specialists(problem, target),
-                                   family.search_space(problem, target), built};
-  for (KernelList& list : lists) {
-    std::erase_if(list, [&](const KernelPointer& kernel) { return kernel->supports(problem, {}); });
-  }
-  std::erase_if(lists, [](const KernelList& list) { return list.empty(); });
-  return lists;
-}
-
-/// With random knobs where the kernel takes them, and at times with those that a search would try.
-Trial tuned(ProblemGenerator& generator, const KernelPointer& kernel, const GemmProblem& problem,
-            const Target& target) {
-  Tuning tuning = generator.tuning();
-  if (generator.one_in(5)) tuning = generator.pick(kernel->tunings(problem, target));
-  return {kernel, problem, kernel->supports(problem, tuning) ? Tuning{} : tuning};
-}
-
-/// One kernel of the family with its problems.
-std::vector<Trial> draw_trials(ProblemGenerator& generator, const KernelFamily& family,
-                               const Target& target) {
-  std::vector<Trial> trials;
-  for (int draw = 0; draw < max_draws && trials.size() < problems_per_kernel; ++draw) {
-    const GemmSignature signature =
-        trials.empty() ? generator.signature() : trials.front().problem.signature;
-    const GemmProblem problem = generator.problem(signature, generator.one_in(2));
-    if (trials.empty()) {
-      const std::vector<KernelList> lists = offers(family, problem, target);
-      if (lists.empty()) continue;
-      trials.push_back(tuned(generator, generator.pick(generator.pick(lists)), problem, target));
-    } else if (!trials.front().kernel->supports(problem, {})) {
-      trials.push_back(tuned(generator, trials.front().kernel, problem, target));
-    }
-  }
-  return trials;
-}
-
-std::vector<Trial> draw_case(const KernelFamily& family, size_t number, const Target& target) {
-  ProblemGenerator generator(std::hash<std::string>{}(family.label()) + number, limits);
-  std::vector<Trial> trials;
-  for (size_t i = 0; i < kernels_per_case; ++i) {
-    const std::vector<Trial> drawn = draw_trials(generator, family, target);
-    trials.insert(trials.end(), drawn.begin(), drawn.end());
-  }
-  return trials;
-}
+constexpr Workload<ProblemGenerator> products{
+    .limits = {.extent = 512, .products = int64_t{1} << 32},
+    .kernels_per_case = 10,
+    .problems_per_kernel = 4};
+constexpr Workload<ConvolutionGenerator> convolutions{
+    .limits = {.extent = 256, .products = int64_t{1} << 32},
+    .kernels_per_case = 4,
+    .problems_per_kernel = 6};
 
 /// Ends the process, naming the trial, if a kernel never finishes.
 class Watchdog {
@@ -151,22 +96,33 @@ class FamilyTest : public GpuTest {
 
 using FamilyCase = std::tuple<const KernelFamily*, size_t>;
 
-class RandomProblems : public FamilyTest, public ::testing::WithParamInterface<FamilyCase> {};
+class RandomCase : public FamilyTest, public ::testing::WithParamInterface<FamilyCase> {
+ protected:
+  template <class Generator>
+  static void run(const Workload<Generator>& workload) {
+    const auto [family, number] = GetParam();
+    const std::vector<Trial> trials = workload.draw_case(*family, number, gpu().target());
+    if (trials.empty()) GTEST_SKIP() << family->label() << " has no such kernels for this GPU";
+    expect_right(trials);
+  }
+};
 
-TEST_P(RandomProblems, Pass) {
-  const auto [family, number] = GetParam();
-  const std::vector<Trial> trials = draw_case(*family, number, gpu().target());
-  if (trials.empty()) GTEST_SKIP() << family->label() << " has no kernels for this GPU";
-  expect_right(trials);
+auto all_cases() {
+  return ::testing::Combine(::testing::ValuesIn(gpu_families()),
+                            ::testing::Range<size_t>(0, cases_per_family));
 }
 
-INSTANTIATE_TEST_SUITE_P(Families, RandomProblems,
-                         ::testing::Combine(::testing::ValuesIn(gpu_families()),
-                                            ::testing::Range<size_t>(0, cases_per_family)),
-                         [](const auto& tested) {
-                           return fmt::format("{}_{}", std::get<0>(tested.param)->label(),
-                                              std::get<1>(tested.param));
-                         });
+std::string case_name(const ::testing::TestParamInfo<FamilyCase>& tested) {
+  return fmt::format("{}_{}", std::get<0>(tested.param)->label(), std::get<1>(tested.param));
+}
+
+class RandomProblems : public RandomCase {};
+TEST_P(RandomProblems, Pass) { run(products); }
+INSTANTIATE_TEST_SUITE_P(Families, RandomProblems, all_cases(), case_name);
+
+class RandomConvolutions : public RandomCase {};
+TEST_P(RandomConvolutions, Pass) { run(convolutions); }
+INSTANTIATE_TEST_SUITE_P(Families, RandomConvolutions, all_cases(), case_name);
 
 /// In each, the later lines or batches of one operand lie more than 2^31 elements from its start.
 std::vector<GemmProblem> far_reaching_problems(const GemmSignature& signature, int64_t misaligned) {
@@ -205,20 +161,24 @@ TEST_F(FamilyTest, OffsetsPassTwoToThe31) {
 
 // These need no GPU.
 
-TEST(RandomProblemCoverage, TheCasesHoldTwoThousandProblemsOnHopper) {
+template <class Generator>
+size_t count_on_hopper(const Workload<Generator>& workload) {
   size_t problems = 0;
   for (const KernelFamily* family : gpu_families()) {
     for (size_t number = 0; number < cases_per_family; ++number) {
-      problems += draw_case(*family, number, made_up_target(90)).size();
+      const size_t drawn = workload.draw_case(*family, number, made_up_target(90)).size();
+      if (drawn == 0) break;
+      problems += drawn;
     }
   }
-  EXPECT_GE(problems, 2000);
+  return problems;
 }
 
-TEST(RandomProblemCoverage, EachHasAKernel) {
+template <class Generator>
+void expect_a_kernel_for_each(const Workload<Generator>& workload, int count) {
   const std::vector<const KernelFamily*> families = gpu_families();
-  ProblemGenerator generator(2019, limits);
-  for (int i = 0; i < 2400; ++i) {
+  Generator generator(2019, workload.limits);
+  for (int i = 0; i < count; ++i) {
     const GemmProblem problem = generator.problem(generator.signature(), generator.one_in(2));
     for (const int capability : {80, 90}) {
       const auto serves = [&](const KernelFamily* family) {
@@ -229,6 +189,18 @@ TEST(RandomProblemCoverage, EachHasAKernel) {
     }
   }
 }
+
+TEST(RandomProblemCoverage, TheCasesHoldTwoThousandProblemsOnHopper) {
+  EXPECT_GE(count_on_hopper(products), 2000);
+}
+
+TEST(RandomProblemCoverage, EachHasAKernel) { expect_a_kernel_for_each(products, 2400); }
+
+TEST(ConvolutionCoverage, TheCasesHoldAThousandOnHopper) {
+  EXPECT_GE(count_on_hopper(convolutions), 1000);
+}
+
+TEST(ConvolutionCoverage, EachHasAKernel) { expect_a_kernel_for_each(convolutions, 1500); }
 
 }  // namespace
 }  // namespace sabre::support

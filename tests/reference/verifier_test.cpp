@@ -111,11 +111,12 @@ TEST_F(Verification, UsesTheListedProvidersThatApply) {
   using enum ReferenceProvider;
   const Target gpu{.compute_capability = 90};
   const VerificationOptions listed{.providers = {{host, cudnn, ReferenceProvider::device}}};
-  EXPECT_THAT(applicable_providers({}, {}), ElementsAre(host));
-  EXPECT_THAT(applicable_providers({}, gpu),
+  EXPECT_THAT(applicable_providers(small, {}, {}), ElementsAre(host));
+  EXPECT_THAT(applicable_providers(small, {}, gpu),
               ElementsAre(has_nvrtc() ? cublas : ReferenceProvider::device));
-  EXPECT_THAT(applicable_providers(listed, {}), ElementsAre(host));
-  EXPECT_THAT(applicable_providers(listed, gpu), ElementsAre(ReferenceProvider::device, host));
+  EXPECT_THAT(applicable_providers(small, listed, {}), ElementsAre(host));
+  EXPECT_THAT(applicable_providers(small, listed, gpu),
+              ElementsAre(ReferenceProvider::device, host));
 
   const Verdict unchecked = check(small, Fault::no_writes, {.providers = {{cublas}}});
   EXPECT_EQ(unchecked.outcome, Outcome::inconclusive);

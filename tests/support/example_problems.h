@@ -10,6 +10,24 @@ inline GemmSignature plain_signature(NumericType input, NumericType accumulator,
   return {kind, {input}, {input}, {output}, {output}, accumulator};
 }
 
+/// A and B have one type, and all but an interleaved filter one layout.
+inline GemmSignature conv_signature(GemmKind direction, NumericType input, NumericType accumulator,
+                                    NumericType output, Layout layout = Layout::nhwc) {
+  Layout filter = layout;
+  if (layout == Layout::nc32hw32) filter = Layout::c32rsk32;
+  if (layout == Layout::nc64hw64) filter = Layout::c64rsk64;
+  return {direction,        {input, layout},  {input, filter},
+          {output, layout}, {output, layout}, accumulator};
+}
+
+/// With the output that the rest implies.
+inline ConvAxis conv_axis(int input, int filter, int pad = 0, int stride = 1, int dilation = 1) {
+  ConvAxis axis{
+      .input = input, .filter = filter, .pad = pad, .stride = stride, .dilation = dilation};
+  axis.output = static_cast<int>(implied_output(axis));
+  return axis;
+}
+
 inline GemmProblem with_scalars(GemmProblem problem, Scalar alpha, Scalar beta) {
   problem.alpha = alpha;
   problem.beta = beta;

@@ -1,0 +1,59 @@
+// A problem and its knobs in one line, for the message of a test that fails.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "sabre/core/gemm_problem.h"
+#include "sabre/core/gemm_rules.h"
+#include "sabre/core/tuning.h"
+
+namespace sabre::support {
+
+inline std::string describe_matrices(const GemmProblem& problem) {
+  const auto [m, n, k] = problem.size();
+  std::string text = fmt::format("m={} n={} k={} batch_count={}", m, n, k, problem.batch_count);
+  char letter = 'A';
+  for (const Matrix& x : problem.matrices()) {
+    text +=
+        fmt::format(" {}={}{}(ld={} batch={} imag={})", letter++, name(x.format),
+                    x.format.conjugate ? ":conjugate" : "", x.ld, x.batch_stride, x.imag_stride);
+  }
+  return text;
+}
+
+inline std::string describe_tensors(const GemmProblem& problem) {
+  const GemmSignature& signature = problem.signature;
+  const ConvGeometry& geometry = problem.geometry();
+  const auto along = [&](int ConvAxis::*member) {
+    const auto& [d, h, w] = geometry.axes;
+    return fmt::format("{}x{}x{}", d.*member, h.*member, w.*member);
+  };
+  return fmt::format(
+      "n={} c={} k={} g={} input={} filter={} output={} pad={} stride={} dilation={} mode={} A={} "
+      "B={} D={}",
+      geometry.n, geometry.c, geometry.k, geometry.groups, along(&ConvAxis::input),
+      along(&ConvAxis::filter), along(&ConvAxis::output), along(&ConvAxis::pad),
+      along(&ConvAxis::stride), along(&ConvAxis::dilation), geometry.flipped ? "conv" : "cross",
+      name(signature.a), name(signature.b), name(signature.d));
+}
+
+inline std::string describe(const GemmProblem& problem, const Tuning& tuning = {}) {
+  const GemmSignature& signature = problem.signature;
+  const std::string text = fmt::format(
+      "{} {} alpha={}{:+}i beta={}{:+}i accum={} math={}", name(signature.kind),
+      is_convolution(signature.kind) ? describe_tensors(problem) : describe_matrices(problem),
+      problem.alpha.real(), problem.alpha.imag(), problem.beta.real(), problem.beta.imag(),
+      name(signature.accumulator),
+      std::array{"standard", "fast_accum", "tf32"}.at(static_cast<size_t>(signature.math)));
+  return text + fmt::format(" split_k={}:{} raster={} swizzle={} pdl={} sm_count={}",
+                            tuning.split_k_mode == SplitKMode::serial ? "serial" : "parallel",
+                            tuning.split_k_slices,
+                            std::array{"heuristic", "along_m", "along_n"}.at(
+                                static_cast<size_t>(tuning.raster_order)),
+                            tuning.swizzle_size, tuning.use_pdl, tuning.sm_count);
+}
+
+}  // namespace sabre::support
