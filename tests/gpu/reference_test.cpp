@@ -3,7 +3,9 @@
 #include "sabre/reference/operand_storage.h"
 #include "sabre/reference/vendor/vendors.h"
 #include "support/gpu_test.h"
+#include "support/plain_convolution.h"
 #include "support/planted_faults.h"
+#include "support/random_convolutions.h"
 #include "support/random_problems.h"
 
 namespace sabre::support {
@@ -43,6 +45,18 @@ TEST_F(GpuReference, EveryProviderAgreesWithAPlainProduct) {
     const Verdict verdict = verifier.check(PlainPlan(gpu(), problem));
     ASSERT_TRUE(is_right(verdict, problem)) << describe(problem) << '\n' << verdict.message;
     ASSERT_EQ(verdict.references.size(), 3);
+  }
+}
+
+TEST_F(GpuReference, EveryProviderAgreesWithAPlainConvolution) {
+  using enum ReferenceProvider;
+  ConvolutionGenerator generator(3, {.extent = 16, .products = 100'000});
+  for (int i = 0; i < 80; ++i) {
+    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    Verifier verifier(workbench(), problem, {.providers = {{host, device, cudnn}}}, i);
+    const Verdict verdict = verifier.check(PlainConvolution(gpu(), problem));
+    ASSERT_TRUE(is_right(verdict, problem)) << describe(problem) << '\n' << verdict.message;
+    ASSERT_GE(verdict.references.size(), 2);
   }
 }
 

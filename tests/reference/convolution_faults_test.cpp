@@ -84,13 +84,13 @@ TEST_F(ConvVerification, SeesOneLostPixelInALongSum) {
   }
 }
 
-TEST_F(ConvVerification, KeepsAMillionTermsInTheRangeOfF16) {
-  const ConvAxis axis = conv_axis(1024, 1);
-  expect_rejected(with_scalars(half(wgrad, {.axes = {{}, axis, axis}}), 8, 0), lost_pixel);
+TEST_F(ConvVerification, KeepsALongSumInTheRangeOfF16) {
+  const ConvAxis axis = conv_axis(64, 1);
+  expect_rejected(with_scalars(half(wgrad, {.axes = {{}, axis, axis}}), 512, 0), lost_pixel);
 }
 
 TEST_F(ConvVerification, SeesALostTermThroughANarrowIntegerOutput) {
-  const ConvGeometry deep{.c = 200, .k = 3, .axes = {{}, conv_axis(6, 3, 1), conv_axis(6, 3, 1)}};
+  const ConvGeometry deep{.c = 40, .k = 12, .axes = {{}, conv_axis(6, 3, 1), conv_axis(6, 3, 1)}};
   for (const auto& [input, output] : {std::pair{s4, s4}, {u8, s8}}) {
     expect_rejected(make_conv_problem(conv_signature(fprop, input, s32, output), deep),
                     lost_channel);

@@ -89,6 +89,9 @@ class PlainConvolution final : public Plan {
       if (fault_ == ConvFault::unreached_left_unwritten && sums[i] == 0.0) continue;
       Scalar value = problem_.alpha * sums[i] + problem_.beta * c[i];
       if (fault_ == ConvFault::wrong_last_element && i + 1 == std::ssize(sums)) value += 1;
+      if (problem_.signature.d.element == NumericType::s32) {
+        value = static_cast<int32_t>(static_cast<int64_t>(value.real()));
+      }
       tensors[2].set(i, value);
     }
     tensors[2].write_back();
