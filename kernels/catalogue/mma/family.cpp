@@ -51,6 +51,29 @@ Tilings narrow_tilings(int k) {
                      {{32, 32, k}, 2, one_warp}}};
 }
 
+/// Gathered rows cost arithmetic, which a tile spreads over its other side.
+Tilings conv_tilings(int k) {
+  return {.curated = {{{256, 128, k}, 3}, {{128, 128, k}, 4}, {{64, 64, 2 * k}, 4}},
+          .others = {{{128, 256, k}, 3},
+                     {{256, 64, k}, 4},
+                     {{64, 256, k}, 4},
+                     {{128, 64, k}, 4},
+                     {{64, 128, k}, 4},
+                     {{64, 64, k}, 4},
+                     {{128, 32, k}, 4},
+                     {{32, 128, k}, 4},
+                     {{128, 16, k}, 4},
+                     {{16, 128, k}, 4},
+                     {{32, 32, k}, 4},
+                     {{64, 32, k / 2}, 3}}};
+}
+
+/// These hold each element in a register of its own on the way, so their stages are shallow.
+Tilings channels_first_tilings(int k) {
+  return {.curated = {{{128, 128, k}, 3}, {{128, 64, k}, 3}, {{64, 64, k}, 3}},
+          .others = {{{64, 128, k}, 3}, {{128, 32, k}, 3}, {{32, 128, k}, 3}, {{32, 32, k}, 3}}};
+}
+
 Tilings planar_tilings() {
   return {.curated = {{{128, 128, 32}, 3}, {{64, 128, 32}, 3}, {{64, 64, 32}, 4}},
           .others = {{{128, 64, 32}, 3}, {{64, 16, 32}, 5}, {{16, 64, 32}, 5}, {{32, 32, 32}, 5}}};
@@ -120,6 +143,10 @@ class MmaFamily final : public Family {
     const NumericType type = signature.a.element;
     if (type == f64) return double_tilings();
     if (type == cf64) return complex_double_tilings();
+    if (conv::is_channels_first(signature.a.layout)) {
+      return channels_first_tilings(bits(type) > 8 ? 512 / bits(type) : 256 / bits(type));
+    }
+    if (is_convolution(signature.kind)) return conv_tilings(512 / bits(type));
     return is_planar(signature.kind) ? planar_tilings() : narrow_tilings(512 / bits(type));
   }
 
@@ -128,6 +155,7 @@ class MmaFamily final : public Family {
   bool is_outclassed(const GemmProblem& problem, const Target& target) const override {
     const GemmSignature& signature = problem.signature;
     if (target.compute_capability != 90 || !wgmma::serves(signature)) return false;
+    if (is_convolution(signature.kind)) return problem.geometry().groups == 1;
     const auto [m, n, k] = problem.size();
     if (problem.batch_count > 1 && std::max(m, n) <= 96) return false;
     const bool repacks = input_alignment(problem) < full_alignment(signature.a.element) ||

@@ -24,6 +24,15 @@ double multiplications_per_cycle(const Config& config) {
   return real / (config.instruction.gaussian ? 3 : 4);
 }
 
+/// The instructions with which a block's warps find and fetch one gathered tile.
+double gathering_instructions(const OperandTile& operand) {
+  constexpr int for_a_depth = 20;
+  constexpr int for_a_piece = 8;
+  if (!operand.gathered) return 0;
+  return operand.loading_warps() * operand.thread_depths() *
+         (for_a_depth + for_a_piece * operand.thread_rows());
+}
+
 /// Of a multiprocessor that has `blocks` blocks, each with one stage to multiply.
 double stage_cycles(const Config& config, int blocks) {
   // Loads of fragments and of tiles take turns from the multiplications, and a lone warp leaves its
@@ -32,44 +41,38 @@ double stage_cycles(const Config& config, int blocks) {
   const double overhead =
       4 * (loads_per_product(config.warp_tile()) + loads_per_product(config.tile));
   const double busy = std::min(1.0, 0.9 * blocks * config.warps.count() / 4);
+  const double gathering =
+      (gathering_instructions(config.a()) + gathering_instructions(config.b())) / 4;
   const double multiplying =
-      config.tile.count() / multiplications_per_cycle(config) * (1 + overhead) / busy;
+      (config.tile.count() / multiplications_per_cycle(config) * (1 + overhead) + gathering) / busy;
   const double loading = config.stage_bytes() / cache_bytes_per_cycle;
   return std::max(blocks * std::max(multiplying, loading), latency_cycles / (config.stages - 1));
 }
 
-double cycles(const Config& config, const GemmProblem& problem, const Target& target, int slices) {
-  const auto stages = ceil_div<int64_t>(problem.size().k, int64_t{config.tile.k} * slices);
-  const double jobs = static_cast<double>(count_tiles(problem, config.tile)) * slices;
+double cycles(const Config& config, const Workload& work, const Target& target, int slices) {
+  const double stages = std::ceil(work.mean_depth / config.tile.k / slices);
+  const double jobs = static_cast<double>(work.count_tiles(config.tile)) * slices;
   const double jobs_each = std::ceil(jobs / target.sm_count);
   const double together = std::min<double>(jobs_each, resident_blocks(config, target));
   // A split tile is written to the workspace, awaited and read back.
   const double trips = slices > 1 ? 3 : 1;
   const double tile_bytes = config.tile.m * config.tile.n * sum_bytes(config.signature);
   const double ends = (trips + 1) * latency_cycles + trips * tile_bytes / cache_bytes_per_cycle;
-  const double wave =
-      static_cast<double>(stages) * stage_cycles(config, static_cast<int>(together)) + ends;
+  const double wave = stages * stage_cycles(config, static_cast<int>(together)) + ends;
   return launch_cycles + jobs_each / together * wave;
 }
 
 }  // namespace
 
-int64_t count_tiles(const GemmProblem& problem, Shape tile) {
-  const auto m = ceil_div<int64_t>(problem.size().m, tile.m);
-  const auto n = ceil_div<int64_t>(problem.size().n, tile.n);
-  return saturating_multiply(m * n, problem.batch_count);
-}
-
-std::vector<Split> likely_splits(const Config& config, const GemmProblem& problem,
-                                 const Target& target) {
-  const int64_t tiles = count_tiles(problem, config.tile);
-  const auto stages = ceil_div<int64_t>(problem.size().k, config.tile.k);
-  std::vector<Split> splits = {{1, cycles(config, problem, target, 1)}};
+std::vector<Split> likely_splits(const Config& config, const Workload& work, const Target& target) {
+  const int64_t tiles = work.count_tiles(config.tile);
+  const auto stages = ceil_div<int64_t>(work.size.k, config.tile.k);
+  std::vector<Split> splits = {{1, cycles(config, work, target, 1)}};
   // The only counts worth having are those that just fill a whole number of waves.
   for (int64_t waves = 1; waves <= 8; ++waves) {
     const auto slices = static_cast<int>(std::min(stages, waves * target.sm_count / tiles));
     if (slices <= splits.back().slices) continue;
-    splits.push_back({slices, cycles(config, problem, target, slices)});
+    splits.push_back({slices, cycles(config, work, target, slices)});
   }
   std::stable_sort(splits.begin(), splits.end(),
                    [](const Split& a, const Split& b) { return a.cycles < b.cycles; });

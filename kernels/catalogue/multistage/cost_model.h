@@ -2,17 +2,13 @@
 // list, which is then timed.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "sabre/catalogue/multistage/workload.h"
 #include "sabre/core/device.h"
-#include "sabre/core/gemm_problem.h"
 #include "sabre/device/multistage/config.h"
 
 namespace sabre::multistage {
-
-/// Of every batch. Saturates rather than overflows.
-int64_t count_tiles(const GemmProblem& problem, Shape tile);
 
 struct Split {
   int slices = 1;
@@ -20,7 +16,6 @@ struct Split {
 };
 
 /// The numbers of slices of k that are worth timing, most promising first. There is at least one.
-std::vector<Split> likely_splits(const Config& config, const GemmProblem& problem,
-                                 const Target& target);
+std::vector<Split> likely_splits(const Config& config, const Workload& work, const Target& target);
 
 }  // namespace sabre::multistage

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sabre/catalogue/launch_parameters.h"
 #include "sabre/catalogue/multistage/cost_model.h"
 #include "sabre/catalogue/multistage/kernel.h"
 #include "sabre/catalogue/multistage/limits.h"
@@ -19,7 +18,7 @@ std::optional<Config> configure(const GemmSignature& signature, const Instructio
                 .instruction = instruction,
                 .tile = request.cta.over(tiling.tile),
                 .stages = request.stages.value_or(tiling.stages),
-                .alignment = request.alignment.value_or(full_alignment(signature.a.element))};
+                .alignment = request.alignment.value_or(best_alignment(signature))};
   const bool keeps_warps = tiling.warps && config.tile == tiling.tile;
   config.warps = request.warps.over(keeps_warps ? *tiling.warps : usual_warps(config));
   while (!can_build(config, target)) {
@@ -50,6 +49,11 @@ std::vector<Config> configure_all(const GemmSignature& signature,
   return configs;
 }
 
+std::vector<Config> with_unity_stride(std::vector<Config> configs) {
+  for (Config& config : configs) config.unity_stride = true;
+  return configs;
+}
+
 KernelList make_kernels(const std::vector<Config>& configs, const Target& target) {
   KernelList kernels;
   for (const Config& config : configs) kernels.push_back(make_kernel(config, target));
@@ -57,7 +61,7 @@ KernelList make_kernels(const std::vector<Config>& configs, const Target& target
 }
 
 double least_cycles(const Config& config, const GemmProblem& problem, const Target& target) {
-  return likely_splits(config, problem, target).front().cycles;
+  return likely_splits(config, Workload(problem), target).front().cycles;
 }
 
 }  // namespace
@@ -78,19 +82,26 @@ KernelList Family::build(const GemmSignature& signature, const Target& target,
       add_if_new(configs, configure(signature, instruction, tiling, request, target));
     }
   }
+  if (signature.kind == GemmKind::dgrad) {
+    const std::vector<Config> special = with_unity_stride(configs);
+    configs.insert(configs.end(), special.begin(), special.end());
+  }
   return make_kernels(configs, target);
 }
 
 KernelList Family::specialists(const GemmProblem& problem, const Target& target) const {
   const auto [m, n, k] = problem.size();
-  if (std::min(m, n) > 32) return {};
+  if (std::min(m, n) > 32 || is_outclassed(problem, target)) return {};
   std::vector<Config> configs = ranked(problem, target);
   configs.resize(std::min<size_t>(configs.size(), 1));
   return make_kernels(configs, target);
 }
 
 KernelList Family::search_space(const GemmProblem& problem, const Target& target) const {
-  constexpr size_t most = 8;
+  // A convolution is searched a little even so: its rivals have more weak spots.
+  const size_t when_outclassed = is_convolution(problem.signature.kind) ? 2 : 0;
+  const size_t most = is_outclassed(problem, target) ? when_outclassed : 8;
+  if (most == 0) return {};
   std::vector<Config> configs = ranked(problem, target);
   if (configs.empty()) return {};
   configs.resize(std::min(configs.size(), most));
@@ -116,10 +127,12 @@ std::vector<Tiling> Family::all_tilings(const GemmSignature& signature) const {
 
 std::vector<Config> Family::ranked(const GemmProblem& problem, const Target& target) const {
   const GemmSignature& signature = problem.signature;
-  if (is_outclassed(problem, target)) return {};
   std::vector<Config> configs =
       configure_all(signature, usable_instructions(signature, target), all_tilings(signature),
-                    {.alignment = input_alignment(problem)}, target);
+                    {.alignment = usable_alignment(problem)}, target);
+  if (signature.kind == GemmKind::dgrad && has_unit_strides(problem.geometry())) {
+    configs = with_unity_stride(std::move(configs));
+  }
   std::stable_sort(configs.begin(), configs.end(), [&](const Config& a, const Config& b) {
     return least_cycles(a, problem, target) < least_cycles(b, problem, target);
   });

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include <fmt/core.h>
+
 #include "sabre/catalogue/device_source.h"
 #include "sabre/catalogue/multistage/cost_model.h"
 #include "sabre/catalogue/multistage/limits.h"
@@ -25,6 +27,7 @@ KernelDescription describe(const Config& config) {
                       .warps = config.warps,
                       .instruction = config.instruction.shape,
                       .min_cc = least_compute_capability(config.instruction, config.signature)};
+  if (is_convolution(config.signature.kind)) description.iterator_algorithm = "optimized";
   return description;
 }
 
@@ -37,7 +40,7 @@ class GemmKernel final : public Kernel {
 
   std::vector<Tuning> tunings(const GemmProblem& problem, const Target& target) const override {
     std::vector<Tuning> all;
-    for (const Split& split : likely_splits(config_, problem, target)) {
+    for (const Split& split : likely_splits(config_, Workload(problem), target)) {
       all.push_back({.split_k_slices = split.slices});
       // Many slices have many flags to exchange, which a second launch does without.
       if (split.slices > 4) all.push_back({SplitKMode::parallel, split.slices});
@@ -68,8 +71,16 @@ class GemmKernel final : public Kernel {
   }
 
   Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const override {
+    if (is_convolution(problem.signature.kind)) {
+      if (usable_alignment(problem) < config_.alignment) {
+        return fmt::format("the channels of a group must be a multiple of {}", config_.alignment);
+      }
+      if (config_.unity_stride && !has_unit_strides(problem.geometry())) {
+        return "every stride must be 1";
+      }
+    }
     const int slices = depth_slices(config_, problem, tuning).count().value();
-    const int64_t jobs = saturating_multiply(count_tiles(problem, config_.tile), slices);
+    const int64_t jobs = saturating_multiply(Workload(problem).count_tiles(config_.tile), slices);
     if (jobs <= std::numeric_limits<int>::max()) return {};
     return "it counts tiles and their slices only up to 2^31";
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sabre/catalogue/multistage/workload.h"
 #include "sabre/device/mma/swizzled_tile.h"
 #include "sabre/device/simt/skewed_tile.h"
 
@@ -35,6 +36,8 @@ bool is_loadable(const OperandTile& operand) {
   // A skewed tile is filled 8 of k at a time.
   const int unit = operand.simt ? 8 : operand.interleave();
   const int line = operand.global_shape().contiguous;
+  // Interleaved channels are always aligned.
+  if (operand.gathered && operand.interleave() > 1 && !operand.asynchronous()) return false;
   return operand.depth % unit == 0 && operand.has_whole_patches() &&
          line % (operand.patch_width() * operand.access_elements()) == 0;
 }
@@ -56,8 +59,18 @@ int fragment_registers(const Config& config) {
   return elements * a.planes * a.element_bits() / word_bits;
 }
 
+/// The terms of a gathering thread's rows, and the pieces that it holds.
+int gatherer_registers(const Config& config, const OperandTile& operand) {
+  const int terms = operand.thread_rows() * conv::rank_of(config.signature.a.layout);
+  if (operand.asynchronous()) return terms;
+  // A lone nibble needs its address until it has arrived.
+  const int for_a_piece = operand.alignment * operand.element_bits() < 8 ? 3 : 1;
+  return terms + operand.thread_depths() * (2 + for_a_piece * operand.thread_rows());
+}
+
 /// Those that hold a tile on its way to shared memory, with their addresses.
-int loader_registers(const OperandTile& operand) {
+int loader_registers(const Config& config, const OperandTile& operand) {
+  if (operand.gathered) return gatherer_registers(config, operand);
   return operand.asynchronous() ? 0 : 7 * operand.planes * operand.accesses();
 }
 
@@ -76,7 +89,8 @@ int main_loop_registers(const Config& config) {
   // Of a large step, the compiler fetches only a part ahead.
   const int next = std::min(current, std::max(16, 64 - current));
   return sum_registers(config) + current + next + derived_registers(config) +
-         loader_registers(config.a()) + loader_registers(config.b()) + for_addresses;
+         loader_registers(config, config.a()) + loader_registers(config, config.b()) +
+         for_addresses;
 }
 
 /// While one band is stored, the sums of the others wait in registers, widened if they were f16.
@@ -110,8 +124,7 @@ bool is_in_range(const Config& config) {
   };
   return within(config.tile, largest_extent) && within(config.warps, warp_size) &&
          config.threads() <= most_threads && config.stages >= 2 && config.stages <= most_stages &&
-         is_power_of_two(config.alignment) &&
-         config.alignment <= full_alignment(config.signature.a.element);
+         is_power_of_two(config.alignment) && config.alignment <= best_alignment(config.signature);
 }
 
 bool is_well_formed(const Config& config) {

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "sabre/catalogue/multistage/limits.h"
+#include "sabre/catalogue/multistage/workload.h"
 #include "sabre/catalogue/name_parts.h"
+#include "sabre/core/gemm_rules.h"
 
 namespace sabre::multistage {
 namespace {
@@ -56,15 +58,33 @@ std::string warps_suffix(const Config& config) {
   return fmt::format("_warps{}x{}x{}", config.warps.m, config.warps.n, config.warps.k);
 }
 
+bool is_3d(const GemmSignature& signature) { return traits(signature.a.layout).spatial_rank == 3; }
+
+std::string operation_words(const GemmSignature& signature) {
+  if (!is_convolution(signature.kind)) return operation_word(signature.kind);
+  return fmt::format("{}{}_optimized", name(signature.kind), is_3d(signature) ? "3d" : "");
+}
+
+/// The layouts and the alignment, with what else a kernel demands of its operands.
+std::string operand_words(const Config& config) {
+  const GemmSignature& signature = config.signature;
+  const std::string alignment = fmt::format("_align{}", config.alignment);
+  if (!is_convolution(signature.kind)) return "_" + layout_word(signature) + alignment;
+  const Layout layout = signature.a.layout;
+  const bool implied = layout == Layout::ndhwc && config.alignment == best_alignment(signature);
+  const char* strides = config.unity_stride ? "_unity_stride" : "";
+  return implied ? strides : fmt::format("_{}{}{}", name(layout), strides, alignment);
+}
+
 }  // namespace
 
 std::string kernel_name(const Config& config) {
   const GemmSignature& signature = config.signature;
-  return fmt::format("cutlass_{}_{}{}{}{}_{}x{}_{}x{}_{}_align{}{}",
+  return fmt::format("cutlass_{}_{}{}{}{}_{}x{}_{}x{}{}{}",
                      config.instruction.is_simt() ? "simt" : "tensorop", output_words(signature),
-                     arithmetic_word(config), operation_word(signature.kind),
-                     input_words(signature), config.tile.m, config.tile.n, config.tile.k,
-                     config.stages, layout_word(signature), config.alignment, warps_suffix(config));
+                     arithmetic_word(config), operation_words(signature), input_words(signature),
+                     config.tile.m, config.tile.n, config.tile.k, config.stages,
+                     operand_words(config), warps_suffix(config));
 }
 
 }  // namespace sabre::multistage

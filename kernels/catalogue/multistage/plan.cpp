@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "sabre/catalogue/launch_parameters.h"
-#include "sabre/catalogue/multistage/cost_model.h"
+#include "sabre/catalogue/multistage/workload.h"
 #include "sabre/catalogue/reduction.h"
 
 namespace sabre::multistage {
@@ -20,7 +20,11 @@ class GemmPlan final : public Plan {
         shape_{.threads = config.threads(),
                .shared_bytes = config.shared_bytes(),
                .dependent = tuning.use_pdl} {
-    const int64_t tiles = count_tiles(problem, config.tile);
+    const Workload work(problem);
+    const int64_t tiles = work.count_tiles(config.tile);
+    if (is_convolution(config.signature.kind)) {
+      params_.product = {config.signature, problem.geometry()};
+    }
     params_.slices = depth_slices(config, problem, tuning);
     const int slices = params_.slices.count().value();
     jobs_ = tiles * slices;
@@ -29,7 +33,7 @@ class GemmPlan final : public Plan {
     const bool limited = sms < gpu.target().sm_count;
     const int concurrent = limited ? sms : gpu.resident_blocks(function, shape_);
     jobs_per_launch_ = limited ? sms : jobs_;
-    params_.order = tile_order(problem.size(), config.tile, ceil_div(concurrent, slices), tuning);
+    params_.order = tile_order(work.size, config.tile, ceil_div(concurrent, slices), tuning);
     if (slices == 1) return;
 
     // Slices that all run at once can wait for each other, and share the adding up. Otherwise only
@@ -47,9 +51,10 @@ class GemmPlan final : public Plan {
   size_t workspace_bytes() const override { return params_.partials.bytes(); }
 
   void run(const Operands& operands, Stream stream) const override {
-    Params params = params_;
-    params.a = matrix_ref(problem_.a(), problem_.signature.kind, operands.a);
-    params.b = matrix_ref(problem_.b(), problem_.signature.kind, operands.b);
+    ConvParams params = params_;
+    const auto [a, b] = input_refs(problem_, operands);
+    params.a = a;
+    params.b = b;
     params.output = output_params(problem_, operands);
     params.partials.workspace = static_cast<char*>(operands.workspace);
     LaunchShape shape = shape_;
@@ -66,7 +71,7 @@ class GemmPlan final : public Plan {
   GpuFunction function_;
   GemmProblem problem_;
   LaunchShape shape_;
-  Params params_;  ///< All but the addresses.
+  ConvParams params_;  ///< All but the addresses. A GEMM kernel reads only its base.
   int64_t jobs_ = 0;
   /// Blocks are not persistent, so only small launches keep them to some of the multiprocessors.
   int64_t jobs_per_launch_ = 0;
@@ -76,7 +81,7 @@ class GemmPlan final : public Plan {
 }  // namespace
 
 DepthSlices depth_slices(const Config& config, const GemmProblem& problem, const Tuning& tuning) {
-  return {static_cast<int>(problem.size().k), config.tile.k, tuning.split_k_slices};
+  return {static_cast<int>(Workload(problem).size.k), config.tile.k, tuning.split_k_slices};
 }
 
 bool needs_reduction(const Config& config, const GemmProblem& problem, const Tuning& tuning) {

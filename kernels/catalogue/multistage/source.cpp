@@ -15,10 +15,10 @@ std::string config_declaration(const Config& config) {
   return fmt::format(
       "constexpr multistage::Config config{{.signature = {}, "
       ".instruction = {{{}, NumericType::{}, {}}}, .tile = {}, .warps = {}, .stages = {}, "
-      ".alignment = {}}};\n",
+      ".alignment = {}, .unity_stride = {}}};\n",
       initializer(config.signature), initializer(shape),
       via == NumericType::none ? "none" : name(via), gaussian, initializer(config.tile),
-      initializer(config.warps), config.stages, config.alignment);
+      initializer(config.warps), config.stages, config.alignment, config.unity_stride);
 }
 
 std::string opcode(const Config& config) {
@@ -74,7 +74,8 @@ KernelSource kernel_source(const Config& config, int resident_blocks, bool split
       kernel_name(config),
       {.header = simt ? "simt/simt_warp.cuh" : "mma/mma_warp.cuh",
        .declarations = config_declaration(config) + (simt ? "" : mma_wrapper(config)),
-       .parameters = "multistage::Params",
+       .parameters =
+           is_convolution(config.signature.kind) ? "multistage::ConvParams" : "multistage::Params",
        .function = fmt::format("multistage::gemm<config, multistage::{}, {}>", warp, split),
        .threads = config.threads(),
        .min_blocks = resident_blocks});

@@ -43,6 +43,8 @@ class SimtFamily final : public Family {
  private:
   std::vector<Instruction> instructions(const GemmSignature& signature,
                                         const Target& /*target*/) const override {
+    // Tensor cores convolve f16 on every target.
+    if (is_convolution(signature.kind) && signature.accumulator == f16) return {};
     const bool plain =
         signature.a.element == signature.accumulator && signature.math == MathMode::standard;
     return plain ? std::vector{Instruction{}} : std::vector<Instruction>{};

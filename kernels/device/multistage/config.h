@@ -1,6 +1,7 @@
 // The compile-time knobs of the mma.sync and SIMT kernels, and all that follows from them.
 #pragma once
 
+#include "sabre/device/conv/operand_view.h"
 #include "sabre/device/multistage/operand_tile.h"
 #include "sabre/device/output.h"
 
@@ -36,9 +37,12 @@ struct Config {
   Shape tile;
   Shape warps;  ///< Warps along k share out the depth of every stage, and add up at the end.
   int stages = 2;
-  int alignment = 1;  ///< Of A and B, in elements.
+  int alignment = 1;          ///< Of A and B, in elements.
+  bool unity_stride = false;  ///< A dgrad that takes only strides of 1.
 
   constexpr bool operator==(const Config&) const = default;
+
+  constexpr bool has_residues() const { return signature.kind == GemmKind::dgrad && !unity_stride; }
 
   constexpr int threads() const { return warps.count() * warp_size; }
 
@@ -79,8 +83,12 @@ struct Config {
     return instruction.gaussian ? 3 : 2;
   }
 
-  constexpr OperandTile a() const { return operand(signature.a, tile.m); }
-  constexpr OperandTile b() const { return operand(transposed(signature.b), tile.n); }
+  constexpr OperandTile a() const {
+    return operand(signature.a, conv::view_of_a(signature), tile.m);
+  }
+  constexpr OperandTile b() const {
+    return operand(transposed(signature.b), conv::view_of_b(signature), tile.n);
+  }
 
   /// A stage holds a tile of A, then one of B.
   constexpr int stage_bytes() const { return a().shared_bytes() + b().shared_bytes(); }
@@ -101,14 +109,17 @@ struct Config {
   constexpr int shared_bytes() const { return larger(stages * stage_bytes(), band_bytes(band())); }
 
  private:
-  constexpr OperandTile operand(MatrixFormat format, int rows) const {
+  constexpr OperandTile operand(MatrixFormat format, conv::OperandView view, int rows) const {
+    const bool convolves = is_convolution(signature.kind);
+    if (convolves) format.layout = view.matrix;
     return {.format = format,
             .planes = is_planar(signature.kind) ? 2 : 1,
             .rows = rows,
             .depth = tile.k,
             .alignment = alignment,
             .warps = warps.count(),
-            .simt = instruction.is_simt()};
+            .simt = instruction.is_simt(),
+            .gathered = convolves && view.gathered};
   }
 
   constexpr int band_bytes(Band band) const {

@@ -44,6 +44,17 @@ __forceinline__ uint32_t load_word(uint64_t address, bool wanted) {
   return word;
 }
 
+/// The same for 4, 8 or 16 bits. The address of 4 counts nibbles.
+template <int Bits>
+__forceinline__ uint32_t load_narrow(uint64_t address, bool wanted) {
+  if constexpr (Bits == 4) return load_narrow<8>(address / 2, wanted) >> address % 2 * 4 & 0xFU;
+  uint32_t word = 0;
+  asm volatile("{ .reg .pred wanted; setp.ne.b32 wanted, %2, 0; @wanted ld.global.u%3 %0, [%1]; }"
+               : "+r"(word)
+               : "l"(address), "r"(wanted ? 1 : 0), "n"(larger(8, Bits)));
+  return word;
+}
+
 /// `Words` words' worth of elements that may start at any nibble, so its addresses count nibbles.
 /// It loads the aligned words that hold them, and shifts them into place when they are needed.
 template <int Words>

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "sabre/device/multistage/main_loop.cuh"
+#include "sabre/device/multistage/operands.cuh"
 #include "sabre/device/partials.cuh"
 
 namespace sabre::multistage {
@@ -66,8 +66,8 @@ class StagedBand {
 };
 
 /// `Split` says whether there are several slices. Leaving out the other case shortens the compile.
-template <Config C, class Warp, bool Split>
-__forceinline__ void gemm(const Params& params) {
+template <Config C, class Warp, bool Split, class Parameters>
+__forceinline__ void gemm(const Parameters& params) {
   constexpr GemmSignature S = C.signature;
   extern __shared__ __align__(128) char shared[];
   const int thread = static_cast<int>(threadIdx.x);
@@ -82,7 +82,7 @@ __forceinline__ void gemm(const Params& params) {
 
   allow_next_launch();
   wait_for_previous_launch();
-  multiply_slice<C>(warp, params, origin, params.slices[slice], thread, shared);
+  multiply_operands<C>(warp, params, origin, params.slices[slice], thread, shared);
 
   const int lines = lines_are_columns(S) ? min(C.tile.n, params.output.n - origin.column)
                                          : min(C.tile.m, params.output.m - origin.row);

@@ -3,24 +3,21 @@
 #pragma once
 
 #include "sabre/device/multistage/config.h"
+#include "sabre/device/multistage/copies.cuh"
 #include "sabre/device/multistage/params.h"
-#include "sabre/device/multistage/tile_loader.cuh"
-#include "sabre/device/store_tile.cuh"
 
 namespace sabre::multistage {
 
 /// Fills one stage after another with the tiles of A and B that make up a slice of the depth.
-template <Config C, class Warp>
+template <Config C, class LoaderA, class LoaderB>
 class StageLoader {
   static constexpr int b_offset = C.a().shared_bytes();
 
  public:
   /// Starts the loads of the first stage.
-  __forceinline__ StageLoader(const Params& params, TileOrigin origin, DepthSlices::Slice slice,
-                              int thread, char* stage)
-      : a_(params.a, origin.batch, params.output.m, origin.row, slice.first, thread),
-        b_(params.b, origin.batch, params.output.n, origin.column, slice.first, thread),
-        stages_left_(slice.stages) {
+  __forceinline__ StageLoader(const LoaderA& a, const LoaderB& b, DepthSlices::Slice slice,
+                              char* stage)
+      : a_(a), b_(b), stages_left_(slice.stages) {
     a_.load_last(stage, slice.stages - 1, slice.last_depth);
     b_.load_last(stage + b_offset, slice.stages - 1, slice.last_depth);
     close_stage();
@@ -47,16 +44,16 @@ class StageLoader {
     b_.stop();
   }
 
-  TileLoader<C.a(), typename Warp::template SharedTile<C.a()>> a_;
-  TileLoader<C.b(), typename Warp::template SharedTile<C.b()>> b_;
+  LoaderA a_;
+  LoaderB b_;
   int stages_left_;
 };
 
 /// Adds a slice of the product to the warp's sums. A `Warp` loads the `Fragments` of one step of a
 /// stage into registers, and multiplies them.
-template <Config C, class Warp>
-__forceinline__ void multiply_slice(Warp& warp, const Params& params, TileOrigin origin,
-                                    DepthSlices::Slice slice, int thread, char* shared) {
+template <Config C, class Warp, class LoaderA, class LoaderB>
+__forceinline__ void multiply_slice(Warp& warp, const LoaderA& a, const LoaderB& b,
+                                    DepthSlices::Slice slice, char* shared) {
   constexpr int stage_bytes = C.stage_bytes();
   constexpr int last_stage = (C.stages - 1) * stage_bytes;
   constexpr int steps = C.warp_tile().k / C.step_depth();
@@ -66,7 +63,7 @@ __forceinline__ void multiply_slice(Warp& warp, const Params& params, TileOrigin
   constexpr bool has_slack = C.stages > 2 && C.a().asynchronous() && C.b().asynchronous();
   constexpr int shares = has_slack ? larger(1, unrolled_steps) : 1;
 
-  StageLoader<C, Warp> loader(params, origin, slice, thread, shared);
+  StageLoader<C, LoaderA, LoaderB> loader(a, b, slice, shared);
 #pragma unroll 1
   for (int stage = stage_bytes; stage < last_stage; stage += stage_bytes) {
     loader.start(shared + stage);

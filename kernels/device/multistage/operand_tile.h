@@ -17,9 +17,10 @@ struct OperandTile {
   int planes = 1;
   int rows = 0;
   int depth = 0;
-  int alignment = 1;  ///< Of the operand in global memory, in elements.
-  int warps = 1;      ///< Of the block.
-  bool simt = false;  ///< Shared memory holds it with neighbouring rows side by side.
+  int alignment = 1;      ///< Of the operand in global memory, in elements.
+  int warps = 1;          ///< Of the block.
+  bool simt = false;      ///< Shared memory holds it with neighbouring rows side by side.
+  bool gathered = false;  ///< Only `alignment` elements at a time are neighbours in global memory.
 
   constexpr int element_bits() const { return bits(format.element); }
   constexpr int interleave() const { return traits(format.layout).interleave; }
@@ -34,6 +35,9 @@ struct OperandTile {
   constexpr int row_of(PitchLinearCoord place) const {
     return k_major() ? place.strided : place.contiguous;
   }
+  constexpr int depth_of(PitchLinearCoord place) const {
+    return k_major() ? place.contiguous : place.strided;
+  }
 
   /// Whether the elements of a vector part company in shared memory.
   constexpr bool scattered() const { return simt && k_major(); }
@@ -43,10 +47,15 @@ struct OperandTile {
     return (scattered() ? 1 : alignment) * element_bits() >= 32;
   }
 
+  /// A gathering thread does least arithmetic when it has about as many rows as depths.
   constexpr int access_elements() const {
-    if (!asynchronous()) return full_alignment(format.element);
-    return scattered() ? 1 : alignment;
+    if (asynchronous()) return scattered() ? 1 : alignment;
+    if (gathered) return larger(k_major() ? 4 : 2, 32 / element_bits());
+    return full_alignment(format.element);
   }
+
+  /// An access of a gathered operand is joined from pieces, each loaded from its own address.
+  constexpr int piece_elements() const { return asynchronous() ? access_elements() : alignment; }
 
   /// The extents of the tile in global memory, where a line is what lies between two steps of ld.
   constexpr PitchLinearCoord global_shape() const {
@@ -86,12 +95,26 @@ struct OperandTile {
     return rows * depth / access_elements() / (loading_warps() * warp_size);
   }
 
+  /// The different rows and depths at which the pieces of a loading thread start.
+  constexpr int thread_rows() const { return row_of(thread_pieces()); }
+  constexpr int thread_depths() const { return depth_of(thread_pieces()); }
+
   /// Padding after each k of a SIMT tile, in elements. With it, the 8 elements that a warp scatters
   /// from one line land 16 bytes apart in the banks, where without it they would share one.
   constexpr int skew() const { return scattered() ? full_alignment(format.element) : 0; }
 
   constexpr int plane_bytes() const { return (rows + skew()) * depth * element_bits() / 8; }
   constexpr int shared_bytes() const { return round_up(planes * plane_bytes(), 128); }
+
+ private:
+  constexpr PitchLinearCoord thread_pieces() const {
+    const int patches_across = global_shape().strided / (warp_size / patch_width());
+    const int across = larger(1, patches_across / loading_warps());
+    const int along = accesses() / across;
+    const int pieces = access_elements() / piece_elements();
+    if (interleave() > 1) return {across * pieces, along};
+    return {along * pieces, across};
+  }
 };
 
 /// Where an access lies in a shared tile, in bytes. A thread's accesses have few different bases,

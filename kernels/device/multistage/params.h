@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sabre/device/conv/implicit_product.h"
 #include "sabre/device/partials.h"
 #include "sabre/device/tile_order.h"
 
@@ -21,6 +22,12 @@ class DepthSlices {
     int first;  ///< Its first k.
     int stages;
     int last_depth;  ///< How much of its last stage is inside the product.
+
+    /// What is left of it in a product that ends sooner, but after its first k.
+    constexpr Slice within(int depth, int stage_depth) const {
+      const int kept = smaller(stages, (depth - first - 1) / stage_depth + 1);
+      return {first, kept, smaller(stage_depth, depth - first - (kept - 1) * stage_depth)};
+    }
   };
 
   constexpr Slice operator[](int slice) const {
@@ -48,6 +55,11 @@ struct Params {
   DepthSlices slices;
   int first_job = 0;  ///< That of block 0.
   Partials partials;  ///< Unused when there is one slice.
+};
+
+/// That of a convolution kernel. The batch strides of A and B lead from group to group.
+struct ConvParams : Params {
+  conv::ImplicitProduct product;
 };
 
 }  // namespace sabre::multistage

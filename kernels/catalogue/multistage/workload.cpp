@@ -1,0 +1,78 @@
+#include "sabre/catalogue/multistage/workload.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "sabre/catalogue/launch_parameters.h"
+#include "sabre/device/conv/implicit_product.h"
+
+namespace sabre::multistage {
+namespace {
+
+/// The filter as a matrix with a row for each k. Interleaved, it has a line for each tap of each
+/// group of channels.
+MatrixRef filter_ref(Layout layout, const ConvGeometry& geometry) {
+  const Tensor4DCoord extent{geometry.k, geometry.axes[1].filter, geometry.axes[2].filter,
+                             geometry.c};
+  if (layout == Layout::c32rsk32) return {.ld = TensorCxRSKx<32>::packed(extent).stride()[0]};
+  if (layout == Layout::c64rsk64) return {.ld = TensorCxRSKx<64>::packed(extent).stride()[0]};
+  const int64_t ld = geometry.taps() * geometry.group_c();
+  return {.ld = ld, .batch_stride = geometry.group_k() * ld};
+}
+
+MatrixRef tensor_ref(const GemmProblem& problem, size_t operand, const void* data) {
+  const Matrix matrix = problem.matrices().at(operand);
+  const ConvGeometry& geometry = problem.geometry();
+  MatrixRef ref{.ld = matrix.ld, .batch_stride = matrix.columns / geometry.groups};
+  if (conv::is_channels_first(matrix.format.layout)) ref.batch_stride *= matrix.ld;
+  if (tensor_of(problem.signature.kind, operand) == ConvTensor::filter) {
+    ref = filter_ref(matrix.format.layout, geometry);
+  }
+  ref.data = const_cast<void*>(data);
+  return ref;
+}
+
+}  // namespace
+
+Workload::Workload(const GemmProblem& problem)
+    : size(problem.size()), batches(problem.batch_count), mean_depth(static_cast<double>(size.k)) {
+  const GemmSignature& signature = problem.signature;
+  if (signature.kind != GemmKind::dgrad) return;
+  const conv::OutputPixels pixels(signature.kind, signature.d.layout, problem.geometry());
+  size.m = pixels.of_batch(0).count;
+  size.k = conv::ImplicitProduct(signature, problem.geometry()).deepest();
+  batches *= pixels.residues();
+  for (const ConvAxis& axis : problem.geometry().axes) mean_depth /= axis.stride;
+}
+
+int64_t Workload::count_tiles(Shape tile) const {
+  return saturating_multiply(ceil_div<int64_t>(size.m, tile.m) * ceil_div<int64_t>(size.n, tile.n),
+                             batches);
+}
+
+int best_alignment(const GemmSignature& signature) {
+  return conv::is_channels_first(signature.a.layout) ? 1 : full_alignment(signature.a.element);
+}
+
+int usable_alignment(const GemmProblem& problem) {
+  const GemmSignature& signature = problem.signature;
+  if (!is_convolution(signature.kind)) return input_alignment(problem);
+  const ConvGeometry& geometry = problem.geometry();
+  const int alignment = std::gcd(best_alignment(signature), geometry.group_c());
+  return signature.kind == GemmKind::fprop ? alignment : std::gcd(alignment, geometry.group_k());
+}
+
+bool has_unit_strides(const ConvGeometry& geometry) {
+  return std::all_of(std::begin(geometry.axes), std::end(geometry.axes),
+                     [](const ConvAxis& axis) { return axis.stride == 1; });
+}
+
+std::array<MatrixRef, 2> input_refs(const GemmProblem& problem, const Operands& operands) {
+  const GemmKind kind = problem.signature.kind;
+  if (is_convolution(kind)) {
+    return {tensor_ref(problem, 0, operands.a), tensor_ref(problem, 1, operands.b)};
+  }
+  return {matrix_ref(problem.a(), kind, operands.a), matrix_ref(problem.b(), kind, operands.b)};
+}
+
+}  // namespace sabre::multistage
