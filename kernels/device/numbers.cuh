@@ -67,7 +67,7 @@ __forceinline__ uint32_t encode_fp8(float value) {
   constexpr int least_exponent = 129 - (1 << (traits(T).exponent_bits - 1));  // Biased as in f32.
   constexpr float largest = T == NumericType::fe4m3 ? 448.0F : 57344.0F;
   const float magnitude = fminf(fabsf(value), largest);
-  const uint32_t exponent = larger<uint32_t>(__float_as_uint(magnitude) >> 23, least_exponent);
+  const auto exponent = larger<uint32_t>(__float_as_uint(magnitude) >> 23, least_exponent);
   // Adding a number whose last place is the element's makes the adder do the rounding.
   const uint32_t shifter = (exponent + 23 - fraction) << 23;
   const uint32_t steps = __float_as_uint(magnitude + __uint_as_float(shifter)) - shifter;

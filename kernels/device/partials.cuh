@@ -24,7 +24,7 @@ template <GemmSignature S, int Rows, int Columns>
 __forceinline__ void add_parts(const OutputParams& output, TileOrigin origin,
                                const Partials& partials, int64_t tile, StoreTeam team) {
   const Sum<S>* first = part_address<S>(partials, tile, 0);
-  const TileParts parts{[=](int part) { return first + int64_t{part} * (Rows * Columns); },
+  const TileParts parts{[=](int part) { return first + int64_t{part} * Rows * Columns; },
                         partials.parts, lines_are_columns(S) ? Rows : Columns};
   store_tile<S, Rows, Columns, 4>(output, origin, parts, team);
 }

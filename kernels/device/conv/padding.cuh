@@ -21,7 +21,7 @@ __forceinline__ void pad(const PadParams& params) {
   const auto [row, chunk] = job.chunks_per_row.divide(number);
   if (row >= job.rows.rows) return;
 
-  const int64_t row_length = job.rows.pixels.value() * job.rows.channels.value();
+  const int64_t row_length = int64_t{job.rows.pixels.value()} * job.rows.channels.value();
   const Element* from = static_cast<const Element*>(job.from) + row * row_length;
   Vector<Element, per_chunk> elements;
 #pragma unroll

@@ -49,7 +49,7 @@ __forceinline__ void transpose_tile(const Job& job, int block) {
   constexpr int chunks_across = tile_length / per_chunk;
   __shared__ Chunk tile[tile_lines(ElementBytes)][chunks_across];
   // Eight lanes gather the eight chunks of a new line. This puts their reads in different banks.
-  const auto place = [](int line, int chunk) { return &tile[line][chunk ^ (line / per_chunk)]; };
+  const auto place = [&](int line, int chunk) { return &tile[line][chunk ^ (line / per_chunk)]; };
 
   const auto [matrix, in_matrix] = job.units_per_matrix.divide(block);
   const auto [down, across] = job.units_per_line.divide(in_matrix);

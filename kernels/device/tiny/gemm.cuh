@@ -59,7 +59,7 @@ __forceinline__ void gemm(const Params& params) {
   constexpr int per_block = matrices_per_block(C);
   using Value = Sum<S>;
   extern __shared__ __align__(16) char shared[];
-  Value* a_tiles = reinterpret_cast<Value*>(shared);
+  auto* a_tiles = reinterpret_cast<Value*>(shared);
   Value* b_tiles = a_tiles + per_block * a_shape.stride();
 
   allow_next_launch();

@@ -3,11 +3,9 @@
 
 #include <cstdint>
 
-namespace sabre::wgmma {
+#include "sabre/device/shared_address.cuh"
 
-__forceinline__ uint32_t shared_address(const void* pointer) {
-  return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
-}
+namespace sabre::wgmma {
 
 /// The same place in the shared memory of block `rank` of the cluster.
 __forceinline__ uint32_t in_block(uint32_t address, int rank) {

@@ -41,8 +41,8 @@ class ChunkStore {
  public:
   static constexpr int chunks = row_blocks(C) * parts * chunks_across;
 
-  __forceinline__ ChunkStore(const Params& params, char* staging, Consumer<C> consumer)
-      : params_(params), staging_(staging), consumer_(consumer) {}
+  __forceinline__ ChunkStore(const Params& params, void* staging, Consumer<C> consumer)
+      : params_(params), staging_(static_cast<char*>(staging)), consumer_(consumer) {}
 
   /// A tile that is no whole number of chunks wide ends with one that overlaps its neighbour,
   /// since the box of a tensor map has one size.
@@ -89,8 +89,8 @@ class ChunkStore {
     const int columns = to.columns_left - column;
     if (rows <= 0 || columns <= 0) return;
 
-    char* buffer = staging_ + buffer_ * chunk_bytes;
-    buffer_ ^= 1;
+    char* buffer = staging_ + buffer_offset_;
+    buffer_offset_ ^= chunk_bytes;
     for_constants<chunks>([&](auto known) {
       if (chunk == known.value) write_chunk<known.value>(buffer, pair);
     });
@@ -156,11 +156,11 @@ class ChunkStore {
     const int first = thread / 32 * 16;
     const int64_t pitch = params_.output.d.ld * element_bytes;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): TMA needs the address as a number.
-    char* to = reinterpret_cast<char*>(address) + first * pitch + lane * element_bytes;
+    char* to = reinterpret_cast<char*>(address) + first * pitch + int64_t{lane} * element_bytes;
     __builtin_assume(__isGlobal(to));
 #pragma unroll 1
     for (int line = first; line < min(lines, first + 16); line += at_once) {
-      const char* from = buffer + line * line_bytes;
+      const char* from = buffer + place(line, 0);
 #pragma unroll
       for (int i = 0; i < at_once; ++i, to += pitch) {
 #pragma unroll
@@ -201,7 +201,7 @@ class ChunkStore {
   const Params& params_;
   char* staging_;
   Consumer<C> consumer_;
-  int buffer_ = 0;
+  int buffer_offset_ = 0;
 };
 
 }  // namespace sabre::wgmma

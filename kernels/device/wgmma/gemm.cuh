@@ -78,12 +78,14 @@ __forceinline__ bool skips(Pipeline<C>& pipeline, Consumer<C> consumer, int roun
 /// Returns the number of rounds that they took.
 template <Config C, class Instruction>
 __forceinline__ int consume_whole_tiles(const Params& params, Pipeline<C>& pipeline,
-                                        Consumer<C> consumer, char* shared) {
+                                        Consumer<C> consumer, void* shared) {
   using Epilogue = Choose<defers_stores(C), DeferredEpilogue<C>,
                           Choose<packs(C), PackedEpilogue<C>, StagedEpilogue<C>>>;
   constexpr int first_staging = staging_offset(C);
   constexpr int staging_size = staging_bytes(C);
-  Epilogue epilogue(params, shared + first_staging + consumer.warpgroup * staging_size, consumer);
+  Epilogue epilogue(params,
+                    static_cast<char*>(shared) + first_staging + consumer.warpgroup * staging_size,
+                    consumer);
 
   int round = 0;
   for (;; ++round) {
@@ -106,7 +108,7 @@ __forceinline__ int consume_whole_tiles(const Params& params, Pipeline<C>& pipel
 
 template <Config C, class Instruction>
 __forceinline__ void consume_parts(const Params& params, Pipeline<C>& pipeline,
-                                   Consumer<C> consumer, char* shared, int round) {
+                                   Consumer<C> consumer, void* shared, int round) {
   for (;; ++round) {
     const WorkUnit unit = work_unit<C>(params, round);
     if (unit.steps == 0) break;
@@ -125,7 +127,7 @@ __forceinline__ void consume_parts(const Params& params, Pipeline<C>& pipeline,
 
 template <Config C, class Instruction>
 __forceinline__ void consume(const Params& params, Pipeline<C> pipeline, Consumer<C> consumer,
-                             char* shared) {
+                             void* shared) {
   int rounds = 0;
   if constexpr (C.whole_tiles) {
     if (packs(C) && !C.image.scatters && consumer.thread == 0) prefetch_map(params.d_map);

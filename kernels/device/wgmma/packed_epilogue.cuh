@@ -25,7 +25,7 @@ class PackedEpilogue {
   using Chunks = ChunkStore<C>;
 
  public:
-  __forceinline__ PackedEpilogue(const Params& params, char* staging, Consumer<C> consumer)
+  __forceinline__ PackedEpilogue(const Params& params, void* staging, Consumer<C> consumer)
       : output_(params.output), consumer_(consumer), chunks_(params, staging, consumer) {}
 
   __forceinline__ void aim(TileOrigin origin) {
@@ -80,7 +80,7 @@ class DeferredEpilogue {
   static constexpr int pairs = C.tile.n / 4;
 
  public:
-  __forceinline__ DeferredEpilogue(const Params& params, char* staging, Consumer<C> consumer)
+  __forceinline__ DeferredEpilogue(const Params& params, void* staging, Consumer<C> consumer)
       : alpha_(params.output.alpha), chunks_(params, staging, consumer) {}
 
   __forceinline__ void aim(TileOrigin origin) { next_to_ = chunks_.destination(origin); }

@@ -32,10 +32,10 @@ __forceinline__ void store_part(const Params& params, const Accumulator<C>& sums
 template <Config C>
 __forceinline__ void reduce_in_cluster(const Params& params, const Accumulator<C>& sums,
                                        Consumer<C> consumer, TileOrigin origin, WorkUnit unit,
-                                       char* shared) {
+                                       void* shared) {
   constexpr GemmSignature S = C.signature;
   constexpr int pitch = sum_pitch(C, C.tile.m, C.tile.n);
-  auto* own = reinterpret_cast<Sum<S>*>(shared);
+  auto* own = static_cast<Sum<S>*>(shared);
   consumer.sync_team();
   sums.write_all(own, pitch, consumer.first_row(), consumer.thread);
   sync_cluster();

@@ -20,8 +20,8 @@ class StagedEpilogue {
       runs_at_once(instruction_rows * columns * sum_bytes(S), warpgroup_threads);
 
  public:
-  __forceinline__ StagedEpilogue(const Params& params, char* staging, Consumer<C> consumer)
-      : params_(params), staging_(reinterpret_cast<Sum<S>*>(staging)), consumer_(consumer) {}
+  __forceinline__ StagedEpilogue(const Params& params, void* staging, Consumer<C> consumer)
+      : params_(params), staging_(static_cast<Sum<S>*>(staging)), consumer_(consumer) {}
 
   __forceinline__ void aim(TileOrigin origin) {
     origin_ = origin;
