@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "sabre/catalogue/name_parts.h"
+#include "sabre/core/gemm_rules.h"
+#include "sabre/cpu/conv/conv_plan.h"
 #include "sabre/cpu/gemm/gemm_plan.h"
 
 namespace sabre {
@@ -22,8 +24,16 @@ const char* operation_prefix(const GemmSignature& signature) {
   }
 }
 
+/// For example `cpu_avx512_sfprop3d_f32_f32_f32_f32_f32_ndhwc_align1`.
+std::string convolution_name(const GemmSignature& signature, const cpu::InstructionSet& set) {
+  const Layout layout = signature.a.layout;
+  return fmt::format("cpu_{}_{}{}{}_{}_{}_align1", set.name, operation_prefix(signature),
+                     name(signature.kind), traits(layout).spatial_rank == 3 ? "3d" : "",
+                     type_words(signature), name(layout));
+}
+
 /// For example `cpu_avx512_gemm_bf16_bf16_f32_void_bf16_tnn_align1`.
-std::string kernel_name(const GemmSignature& signature, const cpu::InstructionSet& set) {
+std::string gemm_name(const GemmSignature& signature, const cpu::InstructionSet& set) {
   return fmt::format(
       "cpu_{}_{}{}{}_{}_{}{}{}_align1{}", set.name, operation_prefix(signature),
       operation_word(signature.kind), signature.kind == GemmKind::array ? "_array" : "",
@@ -33,7 +43,9 @@ std::string kernel_name(const GemmSignature& signature, const cpu::InstructionSe
 
 KernelDescription describe(const GemmSignature& signature, const cpu::InstructionSet& set) {
   KernelDescription description = describe_operands(signature);
-  description.name = kernel_name(signature, set);
+  const bool convolves = is_convolution(signature.kind);
+  description.name = convolves ? convolution_name(signature, set) : gemm_name(signature, set);
+  if (convolves) description.iterator_algorithm = "optimized";
   description.provider = "CPU";
   description.tile.cta = cpu::register_tile(signature, set);
   return description;
@@ -47,7 +59,9 @@ class CpuKernel final : public Kernel {
   /// Of the knobs only `sm_count` has an effect. `split_k_slices` is a limit, which 1 slice meets.
   std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
                                 Device& device) const override {
-    return cpu::make_gemm_plan(problem, set_, tuning.usable_sms(device.target().sm_count));
+    const auto make_plan =
+        is_convolution(problem.signature.kind) ? cpu::make_conv_plan : cpu::make_gemm_plan;
+    return make_plan(problem, set_, tuning.usable_sms(device.target().sm_count));
   }
 
  private:
@@ -65,13 +79,13 @@ class CpuFamily final : public KernelFamily {
   const char* label() const override { return "cpu"; }
 
   KernelList curated(const GemmSignature& signature, const Target& target) const override {
-    if (target.is_gpu() || is_convolution(signature.kind)) return {};
+    if (target.is_gpu()) return {};
     return {std::make_shared<CpuKernel>(signature, *sets_.front())};
   }
 
   KernelList build(const GemmSignature& signature, const Target& target,
                    const TileRequest& request) const override {
-    if (target.is_gpu() || is_convolution(signature.kind)) return {};
+    if (target.is_gpu()) return {};
     KernelList kernels;
     for (const cpu::InstructionSet* set : sets_) {
       auto kernel = std::make_shared<CpuKernel>(signature, *set);

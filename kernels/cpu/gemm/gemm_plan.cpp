@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "sabre/cpu/engine/engine.h"
+#include "sabre/cpu/gemm/arithmetic.h"
 #include "sabre/cpu/gemm/loaders.h"
 #include "sabre/cpu/gemm/stores.h"
 
@@ -18,14 +19,6 @@ bool is_better_transposed(const GemmProblem& problem, int lanes) {
   const int64_t across = along_rows ? m : n;
   const bool too_short = along <= lanes && across >= 4 * along && k > lanes;
   return along_rows != too_short;
-}
-
-/// An input as its loader should read it. A stored tf32 is a valid f32, and reading rounds to tf32.
-Matrix as_loaded(Matrix input, MathMode math) {
-  NumericType& element = input.format.element;
-  if (element == NumericType::tf32) element = NumericType::f32;
-  if (math == MathMode::tf32) element = NumericType::tf32;
-  return input;
 }
 
 /// Sums in T and scales in E.
@@ -47,9 +40,9 @@ class GemmPlan final : public Plan {
     const bool tables = is_pointer_array(problem_.signature.kind);
     const MatrixAccess a(matrices_[0], swapped_ ? operands.b : operands.a, tables);
     const MatrixAccess b(matrices_[1], swapped_ ? operands.a : operands.b, tables);
-    const Epilogue epilogue{problem_.alpha, problem_.beta,
-                            MatrixAccess(matrices_[2], operands.c, tables),
-                            MatrixAccess(matrices_[3], operands.d, tables)};
+    const Epilogue<MatrixAccess> epilogue{problem_.alpha, problem_.beta,
+                                          MatrixAccess(matrices_[2], operands.c, tables),
+                                          MatrixAccess(matrices_[3], operands.d, tables)};
     engine_.run(
         InputLoader<2>(set_.routines<T>(), a), InputLoader<1>(set_.routines<T>(), b),
         GemmStore<T, E, Complex>(set_.routines<E>(), epilogue, stores_in_place<T>(problem_)),
@@ -60,7 +53,8 @@ class GemmPlan final : public Plan {
   static constexpr int parts = Complex ? 2 : 1;
 
   template <int Height>
-  using InputLoader = std::conditional_t<Complex, ComplexLoader<T, Height>, RealLoader<T>>;
+  using InputLoader =
+      std::conditional_t<Complex, ComplexLoader<T, Height, MatrixAccess>, RealLoader<T>>;
 
   ProductShape real_shape() const {
     const auto [m, n, k] = problem_.size();
@@ -78,23 +72,6 @@ class GemmPlan final : public Plan {
   Engine<T> engine_;
 };
 
-/// Calls `visit<T, E, Complex>()` with the types in which a signature is computed. f16 sums are
-/// kept in f32.
-template <class Visit>
-auto visit_arithmetic(const GemmSignature& signature, Visit visit) {
-  const NumericType epilogue = epilogue_type(signature);
-  if (is_integer(signature.accumulator)) {
-    return epilogue == NumericType::s32 ? visit.template operator()<Integer, Integer, false>()
-                                        : visit.template operator()<Integer, float, false>();
-  }
-  if (epilogue == NumericType::f64) {
-    return is_complex(signature) ? visit.template operator()<double, double, true>()
-                                 : visit.template operator()<double, double, false>();
-  }
-  return is_complex(signature) ? visit.template operator()<float, float, true>()
-                               : visit.template operator()<float, float, false>();
-}
-
 }  // namespace
 
 std::unique_ptr<Plan> make_gemm_plan(const GemmProblem& problem, const InstructionSet& set,
@@ -109,7 +86,8 @@ Shape register_tile(const GemmSignature& signature, const InstructionSet& set) {
   return visit_arithmetic(signature, [&]<class T, class E, bool Complex>() {
     const int along = set.routines<T>().tile_rows / (Complex ? 2 : 1);
     const int across = set.routines<T>().tile_columns;
-    return runs_along_rows(signature.d.layout) ? Shape{across, along, 1} : Shape{along, across, 1};
+    const bool along_n = is_convolution(signature.kind) || runs_along_rows(signature.d.layout);
+    return along_n ? Shape{across, along, 1} : Shape{along, across, 1};
   });
 }
 

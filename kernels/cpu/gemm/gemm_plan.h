@@ -12,7 +12,7 @@ std::unique_ptr<Plan> make_gemm_plan(const GemmProblem& problem, const Instructi
                                      int max_threads);
 
 /// The register tile that such a plan uses. Its vectors run along D's consecutive elements, unless
-/// D is at most one vector long that way.
+/// D is at most one vector long that way. A convolution's run along its channels.
 Shape register_tile(const GemmSignature& signature, const InstructionSet& set);
 
 }  // namespace sabre::cpu

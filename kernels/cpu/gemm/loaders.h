@@ -1,32 +1,48 @@
 #pragma once
 
 #include <array>
+#include <type_traits>
 
 #include "sabre/cpu/gemm/matrix_access.h"
 
 namespace sabre::cpu {
 
-/// Loads a real matrix: where it lies if it holds T, and widened otherwise.
-template <class T>
-class RealLoader final : public Loader<T> {
+/// Loads a real operand by widening it.
+template <class T, class Access>
+class WideningLoader : public Loader<T> {
  public:
-  RealLoader(const Routines<T>& routines, const MatrixAccess& access)
+  WideningLoader(const Routines<T>& routines, const Access& access)
       : routines_(routines), access_(access) {}
 
   View<T> load(const Block& block, T* scratch) const override {
-    const Matrix& matrix = access_.matrix();
-    if (is_stored_as<T>(matrix.format.element)) {
-      const T* data = access_.address<T>(block);
-      return access_.along_rows() ? View<T>{data, matrix.ld, 1} : View<T>{data, 1, matrix.ld};
-    }
     access_.read(routines_, block, scratch);
     const BufferLayout layout = access_.buffer_layout(block);
     return {scratch, layout.row_step, layout.column_step};
   }
 
+ protected:
+  const Access& access() const { return access_; }
+
  private:
   const Routines<T>& routines_;
-  const MatrixAccess& access_;
+  const Access& access_;
+};
+
+/// Loads a real matrix where it lies, if it holds T.
+template <class T>
+class RealLoader final : public WideningLoader<T, MatrixAccess> {
+  using Base = WideningLoader<T, MatrixAccess>;
+
+ public:
+  using Base::Base;
+
+  View<T> load(const Block& block, T* scratch) const override {
+    const MatrixAccess& access = this->access();
+    const Matrix& matrix = access.matrix();
+    if (!is_stored_as<T>(matrix.format.element)) return Base::load(block, scratch);
+    const T* data = access.address<T>(block);
+    return access.along_rows() ? View<T>{data, matrix.ld, 1} : View<T>{data, 1, matrix.ld};
+  }
 };
 
 /// Presents a complex matrix as a real one, so that a real product gives the complex one with no
@@ -36,19 +52,21 @@ class RealLoader final : public Loader<T> {
 ///
 ///     | re  -im |   | re |
 ///     | im   re |   | im |
-template <class T, int Height>
+template <class T, int Height, class Access>
 class ComplexLoader final : public Loader<T> {
  public:
-  ComplexLoader(const Routines<T>& routines, const MatrixAccess& access)
+  ComplexLoader(const Routines<T>& routines, const Access& access)
       : routines_(routines), access_(access) {}
 
   View<T> load(const Block& block, T* scratch) const override {
     const Block numbers{block.batch, block.row / Height, block.column / 2, block.rows / Height,
                         block.columns / 2};
-    const Matrix& matrix = access_.matrix();
-    const bool lies_as_pairs = is_complex(matrix.format.element) && access_.along_rows();
-    if (Height == 1 && lies_as_pairs && !matrix.format.conjugate) {
-      return {access_.address<T>(numbers), 2 * matrix.ld, 1};
+    if constexpr (Height == 1 && std::is_same_v<Access, MatrixAccess>) {
+      const Matrix& matrix = access_.matrix();
+      const bool lies_as_pairs = is_complex(matrix.format.element) && access_.along_rows();
+      if (lies_as_pairs && !matrix.format.conjugate) {
+        return {access_.template address<T>(numbers), 2 * matrix.ld, 1};
+      }
     }
 
     const BufferLayout to =
@@ -79,7 +97,7 @@ class ComplexLoader final : public Loader<T> {
   }
 
   const Routines<T>& routines_;
-  const MatrixAccess& access_;
+  const Access& access_;
 };
 
 }  // namespace sabre::cpu

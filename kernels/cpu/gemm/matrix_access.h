@@ -36,49 +36,21 @@ struct BufferLayout {
 /// The most elements in a piece: few enough for the stack and the L1 cache.
 constexpr int64_t piece_elements = 1024;
 
-class MatrixAccess {
+/// The order of an operand's blocks in buffers.
+class BlockOrder {
  public:
-  /// With `pointer_array`, `memory` is a table of pointers.
-  MatrixAccess(const Matrix& matrix, const void* memory, bool pointer_array)
-      : matrix_(matrix),
-        memory_(memory),
-        pointer_array_(pointer_array),
-        along_rows_(runs_along_rows(matrix.format.layout)),
-        interleave_(traits(matrix.format.layout).interleave),
-        part_(traits(matrix.format.element).part),
-        parts_(is_complex(matrix.format.element) ? 2 : 1) {}
+  BlockOrder(bool along_rows, NumericType element)
+      : along_rows_(along_rows), parts_(is_complex(element) ? 2 : 1) {}
 
-  const Matrix& matrix() const { return matrix_; }
   bool along_rows() const { return along_rows_; }
-
-  /// The first element of a block, in a row or column matrix of T or of pairs of T.
-  template <class T>
-  T* address(const Block& block) const {
-    const Plane plane = locate(block.batch, 0);
-    const int64_t within =
-        along_rows_ ? block.row * matrix_.ld + block.column : block.column * matrix_.ld + block.row;
-    return static_cast<T*>(plane.memory) + parts_ * (plane.offset + within);
-  }
+  /// Numbers in an element: 2 for cf32 and cf64.
+  int64_t parts() const { return parts_; }
 
   /// Buffers keep the matrix's own order, so that conversions run along memory.
   BufferLayout buffer_layout(const Block& block) const {
     const int64_t imag = parts_ == 2 ? 1 : block.rows * block.columns;
     if (along_rows_) return {parts_ * block.columns, parts_, imag};
     return {parts_, parts_ * block.rows, imag};
-  }
-
-  template <class T>
-  void read(const Routines<T>& routines, const Block& block, T* buffer) const {
-    for_each_runs(block, [&](const void* memory, const Runs& runs, int64_t position) {
-      routines.widen(memory, runs, buffer + position);
-    });
-  }
-
-  template <class T>
-  void write(const Routines<T>& routines, const Block& block, const T* buffer) const {
-    for_each_runs(block, [&](void* memory, const Runs& runs, int64_t position) {
-      routines.narrow(buffer + position, runs, memory);
-    });
   }
 
   /// Cuts a block into pieces of at most `piece_elements`, as long as can be along memory.
@@ -110,6 +82,47 @@ class MatrixAccess {
   }
 
  private:
+  bool along_rows_;
+  int64_t parts_;
+};
+
+class MatrixAccess : public BlockOrder {
+ public:
+  /// With `pointer_array`, `memory` is a table of pointers.
+  MatrixAccess(const Matrix& matrix, const void* memory, bool pointer_array)
+      : BlockOrder(runs_along_rows(matrix.format.layout), matrix.format.element),
+        matrix_(matrix),
+        memory_(memory),
+        pointer_array_(pointer_array),
+        interleave_(traits(matrix.format.layout).interleave),
+        part_(traits(matrix.format.element).part) {}
+
+  const Matrix& matrix() const { return matrix_; }
+
+  /// The first element of a block, in a row or column matrix of T or of pairs of T.
+  template <class T>
+  T* address(const Block& block) const {
+    const Plane plane = locate(block.batch, 0);
+    const int64_t within = along_rows() ? block.row * matrix_.ld + block.column
+                                        : block.column * matrix_.ld + block.row;
+    return static_cast<T*>(plane.memory) + parts() * (plane.offset + within);
+  }
+
+  template <class T>
+  void read(const Routines<T>& routines, const Block& block, T* buffer) const {
+    for_each_runs(block, [&](const void* memory, const Runs& runs, int64_t position) {
+      routines.widen(memory, runs, buffer + position);
+    });
+  }
+
+  template <class T>
+  void write(const Routines<T>& routines, const Block& block, const T* buffer) const {
+    for_each_runs(block, [&](void* memory, const Runs& runs, int64_t position) {
+      routines.narrow(buffer + position, runs, memory);
+    });
+  }
+
+ private:
   /// A plane of 4-bit elements may start inside a byte, so its offset is kept apart.
   struct Plane {
     void* memory;
@@ -125,10 +138,10 @@ class MatrixAccess {
   /// Calls `visit(memory, runs, position in the buffer)` for each plane and interleaved group.
   template <class Visit>
   void for_each_runs(const Block& block, Visit visit) const {
-    const int64_t first = along_rows_ ? block.column : block.row;
-    const int64_t length = along_rows_ ? block.columns : block.rows;
-    const int64_t line = along_rows_ ? block.row : block.column;
-    const int64_t lines = along_rows_ ? block.rows : block.columns;
+    const int64_t first = along_rows() ? block.column : block.row;
+    const int64_t length = along_rows() ? block.columns : block.rows;
+    const int64_t line = along_rows() ? block.row : block.column;
+    const int64_t lines = along_rows() ? block.rows : block.columns;
     const bool grouped = interleave_ > 1;
     const int64_t stride = grouped ? interleave_ : matrix_.ld;
     for (int index = 0; index < matrix_.planes; ++index) {
@@ -141,11 +154,11 @@ class MatrixAccess {
           start = start / interleave_ * matrix_.ld + start % interleave_;
         }
         const Runs runs{.element = part_,
-                        .offset = parts_ * (plane.offset + line * stride + start),
-                        .length = parts_ * run,
+                        .offset = parts() * (plane.offset + line * stride + start),
+                        .length = parts() * run,
                         .count = lines,
-                        .stride = parts_ * stride,
-                        .buffer_stride = parts_ * length};
+                        .stride = parts() * stride,
+                        .buffer_stride = parts() * length};
         visit(plane.memory, runs, index * lines * length + done);
         done += run;
       }
@@ -155,10 +168,8 @@ class MatrixAccess {
   const Matrix& matrix_;
   const void* memory_;
   bool pointer_array_;
-  bool along_rows_;
   int64_t interleave_;
   NumericType part_;
-  int64_t parts_;  ///< Numbers in an element: 2 for cf32 and cf64.
 };
 
 }  // namespace sabre::cpu

@@ -8,11 +8,12 @@
 
 namespace sabre::cpu {
 
+template <class Access>
 struct Epilogue {
   Scalar alpha;
   Scalar beta;
-  MatrixAccess c;
-  MatrixAccess d;
+  Access c;
+  Access d;
 };
 
 /// Whether the micro-kernel can read C and write D itself.
@@ -36,24 +37,15 @@ To convert(From value) {
 }
 
 /// Takes sums in T, and scales them in E, the epilogue's type.
-template <class T, class E, bool Complex>
-class GemmStore final : public Store<T> {
+template <class T, class E, bool Complex, class Access>
+class ScalingStore : public Store<T> {
  public:
-  GemmStore(const Routines<E>& routines, const Epilogue& epilogue, bool in_place)
-      : routines_(routines), epilogue_(epilogue), in_place_(in_place) {}
+  ScalingStore(const Routines<E>& routines, const Epilogue<Access>& epilogue)
+      : routines_(routines), epilogue_(epilogue) {}
 
-  std::optional<Update<T>> in_place(const Block& block) const override {
-    if (!in_place_) return {};
-    const auto& [alpha, beta, c, d] = epilogue_;
-    return Update<T>{.alpha = convert<T>(alpha.real()),
-                     .beta = convert<T>(beta.real()),
-                     .in = beta == 0.0 ? nullptr : c.template address<T>(numbers_of(block)),
-                     .in_ld = parts * c.matrix().ld,
-                     .out = d.template address<T>(numbers_of(block)),
-                     .out_ld = parts * d.matrix().ld};
-  }
+  std::optional<Update<T>> in_place(const Block& /*block*/) const override { return {}; }
 
-  void store(const Block& block, const T* sums, int64_t ld) const override {
+  void store(const Block& block, const T* sums, int64_t ld) const final {
     epilogue_.d.for_each_piece(numbers_of(block), [&](const Block& piece) {
       const int64_t start = parts * piece.row - block.row + (piece.column - block.column) * ld;
       if (epilogue_.beta == 0.0) {
@@ -64,7 +56,7 @@ class GemmStore final : public Store<T> {
     });
   }
 
- private:
+ protected:
   static constexpr int64_t parts = Complex ? 2 : 1;
 
   /// A complex number takes two rows of sums.
@@ -72,6 +64,9 @@ class GemmStore final : public Store<T> {
     return {block.batch, block.row / parts, block.column, block.rows / parts, block.columns};
   }
 
+  const Epilogue<Access>& epilogue() const { return epilogue_; }
+
+ private:
   template <bool ReadsC>
   void store_piece(const Block& piece, const T* sums, int64_t ld) const {
     std::array<E, parts * piece_elements> values;
@@ -98,7 +93,32 @@ class GemmStore final : public Store<T> {
   }
 
   const Routines<E>& routines_;
-  const Epilogue& epilogue_;
+  const Epilogue<Access>& epilogue_;
+};
+
+/// Lets the micro-kernel write a matrix itself, if `in_place`.
+template <class T, class E, bool Complex>
+class GemmStore final : public ScalingStore<T, E, Complex, MatrixAccess> {
+  using Base = ScalingStore<T, E, Complex, MatrixAccess>;
+  using Base::numbers_of;
+  using Base::parts;
+
+ public:
+  GemmStore(const Routines<E>& routines, const Epilogue<MatrixAccess>& epilogue, bool in_place)
+      : Base(routines, epilogue), in_place_(in_place) {}
+
+  std::optional<Update<T>> in_place(const Block& block) const override {
+    if (!in_place_) return {};
+    const auto& [alpha, beta, c, d] = this->epilogue();
+    return Update<T>{.alpha = convert<T>(alpha.real()),
+                     .beta = convert<T>(beta.real()),
+                     .in = beta == 0.0 ? nullptr : c.template address<T>(numbers_of(block)),
+                     .in_ld = parts * c.matrix().ld,
+                     .out = d.template address<T>(numbers_of(block)),
+                     .out_ld = parts * d.matrix().ld};
+  }
+
+ private:
   bool in_place_;
 };
 
