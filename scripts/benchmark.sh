@@ -23,9 +23,22 @@ add_suite() {
   suites+=("$path")
 }
 
+# Only those that a suite needs are named, since naming one loads its library.
+vendors_for() {
+  local convolution='(^|,)"?conv[23]d\b' vendors=()
+  if ((on_gpu)); then
+    if grep -qiE "$convolution" "$1"; then vendors+=(cudnn); fi
+    if (($(grep -cviE "$convolution" "$1") > 1)); then vendors+=(cublas); fi
+  else
+    vendors=(blas)
+  fi
+  local IFS=,
+  echo "${vendors[*]}"
+}
+
 add_runnable_suites() {
   local folder=$root/scripts/suites path reason
-  [[ $vendor != blas ]] || folder+=/cpu
+  ((on_gpu)) || folder+=/cpu
   for path in "$folder"/*.csv; do
     if reason=$("$profiler" --problems="$path" --mode=dry_run "${flags[@]}" 2>&1 >/dev/null); then
       suites+=("$path")
@@ -42,7 +55,7 @@ run_suite() {
   output=$results/$name/best
   # No file of an earlier run may stand in for one that this run fails to write.
   rm -f "$output".*.csv
-  "$profiler" --problems="$1" --best --providers="cutlass,$vendor" --columns=all \
+  "$profiler" --problems="$1" --best --providers="cutlass,$(vendors_for "$1")" --columns=all \
     --output="$output" --json-output="$output.json" "${flags[@]}" >/dev/null || status=1
   suite=$name LC_ALL=C awk -v each="$each" -f "$root/scripts/lib/csv.awk" \
     -f "$root/scripts/lib/summary.awk" - "$output".*.csv <"$1" || status=1
@@ -63,7 +76,8 @@ need_profiler
 shopt -s nullglob
 # These would keep OpenBLAS from its best kernels and block sizes.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
-vendor=$(vendor_for "${flags[@]}")
+on_gpu=0
+if uses_gpu "${flags[@]}"; then on_gpu=1; fi
 ((${#suites[@]} > 0)) || add_runnable_suites
 
 failed=0

@@ -38,6 +38,7 @@ target_compile_definitions(profiler_tests PRIVATE
 sabre_tests(gpu sabre_profiler)
 
 foreach(case benchmark_verifies_a_suite
+             benchmark_runs_convolutions
              benchmark_fails_on_a_problem_with_no_row
              benchmark_fails_on_an_unverified_row
              summary_gives_the_geometric_mean_and_the_worst

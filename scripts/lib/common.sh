@@ -24,7 +24,7 @@ has_gpu() {
   nvidia-smi -L 2>/dev/null | grep '^GPU' >/dev/null
 }
 
-# The provider to compare with, given the profiler's flags.
-vendor_for() {
-  if has_gpu && [[ " ${*,,} " != *\ --device[=\ ]cpu\ * ]]; then echo cublas; else echo blas; fi
+# Whether the profiler would run on a GPU, given its flags.
+uses_gpu() {
+  has_gpu && [[ " ${*,,} " != *\ --device[=\ ]cpu\ * ]]
 }

@@ -49,13 +49,6 @@ Names usual(const SignatureFilter& filter) {
   return names;
 }
 
-SignatureFilter exactly(const GemmSignature& s) {
-  const auto operand = [](const MatrixFormat& x) {
-    return OperandFilter{.element = x.element, .layout = x.layout, .conjugate = x.conjugate};
-  };
-  return {s.kind, operand(s.a), operand(s.b), operand(s.c), operand(s.d), s.accumulator, s.math};
-}
-
 /// Valid problems of every kind, whose sizes are often odd or tiny.
 std::vector<GemmProblem> sample_problems(int count) {
   std::mt19937 random(1);
@@ -156,7 +149,7 @@ TEST(Selection, EveryProblemHasKernelsAndEachNameFindsItsKernelAgain) {
   std::mt19937 random(2);
   for (const GemmProblem& problem : sample_problems(120)) {
     const Target& target = random() % 3 == 0 ? ampere : hopper;
-    const SignatureFilter types = exactly(problem.signature);
+    const SignatureFilter types = only(problem.signature);
     const Selection selection(gpu_families(), target, {.signature = types});
     for (const auto& choice :
          {selection.choose(problem, {}), selection.search_space(problem, {})}) {

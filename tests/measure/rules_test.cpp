@@ -141,6 +141,25 @@ TEST(Roofline, IsTheLongerOfArithmeticAndTraffic) {
   EXPECT_NEAR(*roofline_ms(make_gemm_problem(signature, {1, 50000, 30000}), h100), 1, 1e-3);
 }
 
+TEST(Roofline, CountsOnlyThePixelsAndProductsThatAConvolutionNeeds) {
+  const MatrixFormat format{f32, Layout::nhwc};
+  const auto problem = [&](GemmKind direction, ConvAxis width) {
+    return make_conv_problem({direction, format, format, format, format},
+                             {.axes = {{}, {}, width}});
+  };
+  const ConvAxis sparse{.input = 10, .output = 5, .stride = 2};
+  EXPECT_EQ(touched_bytes(problem(GemmKind::fprop, sparse)), 4 * (5 + 1 + 5));
+  EXPECT_EQ(touched_bytes(problem(GemmKind::dgrad, sparse)), 4 * (5 + 1 + 10));
+
+  // Of 5 outputs by 3 taps, one pair meets the padding.
+  const GpuInfo slow{
+      .target = made_up_target(90), .memory_bytes_per_second = 1e30, .max_clock_mhz = 1};
+  const ConvAxis padded{.input = 10, .filter = 3, .output = 5, .pad = 1, .stride = 2};
+  EXPECT_EQ(
+      roofline_ms(problem(GemmKind::dgrad, padded), slow),
+      roofline_ms(make_gemm_problem(support::plain_signature(f32, f32, f32), {14, 1, 1}), slow));
+}
+
 TEST(Roofline, CountsNeitherPaddingNorRepeatsOfASharedInput) {
   const GemmProblem problem = make_gemm_problem(support::plain_signature(f32, f32, f32), {2, 3, 5},
                                                 10, {{{.batch = 0}, {.ld = 1000}}});

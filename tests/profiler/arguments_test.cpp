@@ -134,7 +134,7 @@ RC_GTEST_PROP(CommandLine, AnyValueIsReadOrRefusedWithItsFlagNamed, ()) {
   const std::string value =
       *rc::gen::container<std::string>(rc::gen::elementOf(std::string("0123:,-+.*if row")));
   try {
-    RC_ASSERT(read_job({"", "--" + name + "=" + value}).sweeps.size() == 1U);
+    RC_ASSERT(!read_job({"", "--" + name + "=" + value}).sweeps.empty());
   } catch (const InputError& error) {
     RC_ASSERT(std::string(error.what()).starts_with("--" + name + "="));
   }

@@ -30,6 +30,11 @@ benchmark_verifies_a_suite() {
   [[ -s results/tiny/best.gemm.csv && -s results/tiny/best.json ]]
 }
 
+benchmark_runs_convolutions() {
+  printf '%s\n' label,operation,conv_kind,h,Filter flat,conv2d,dgrad,3,f32 deep,conv3d,wgrad,2,f16 >conv.csv
+  expect 0 '^conv: 0 of 2 problems .* 2 of 2 rows verified' benchmark conv.csv
+}
+
 benchmark_fails_on_a_problem_with_no_row() {
   write_suite good,gemm,8,8,8,f32:row,f32:row, bad,gemm,8,8,8,f32:row,f32:row,4
   expect 1 'bad has no timed row' benchmark tiny.csv
