@@ -1,5 +1,6 @@
 #include "sabre/catalogue/families.h"
 
+#include "sabre/catalogue/direct/family.h"
 #include "sabre/catalogue/mma/family.h"
 #include "sabre/catalogue/simt/family.h"
 #include "sabre/catalogue/tiny/family.h"
@@ -8,7 +9,7 @@
 namespace sabre {
 
 std::vector<const KernelFamily*> gpu_families() {
-  return {&wgmma_family(), &tiny_family(), &mma_family(), &simt_family()};
+  return {&wgmma_family(), &tiny_family(), &mma_family(), &simt_family(), &direct_family()};
 }
 
 }  // namespace sabre

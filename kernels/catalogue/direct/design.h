@@ -1,0 +1,29 @@
+// What a tiling comes to on one convolution.
+#pragma once
+
+#include "sabre/core/device.h"
+#include "sabre/core/gemm_problem.h"
+#include "sabre/device/direct/params.h"
+
+namespace sabre::direct {
+
+/// Why no tiling can serve a convolution, if that is so.
+Refusal check_geometry(const GemmProblem& problem);
+
+/// A tiling bound to a problem that passes `check_geometry`.
+struct Design {
+  Design(const GemmProblem& problem, const Tiling& tiling);
+
+  bool is_wgrad() const { return config.signature.kind == GemmKind::wgrad; }
+  int slabs() const { return ceil_div(params.chunks, config.tiling.chunks); }
+  int shared_bytes() const;
+  /// The blocks that one multiprocessor can hold, going by an estimate of their registers.
+  int resident_blocks(const Target& target) const;
+  /// Why it cannot be compiled or launched, if that is so.
+  Refusal check(const Target& target) const;
+
+  Config config;
+  Params params;  ///< Without the operands and the workers.
+};
+
+}  // namespace sabre::direct

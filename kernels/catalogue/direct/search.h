@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "sabre/catalogue/direct/design.h"
+
+namespace sabre::direct {
+
+/// The tilings that can run a problem that passes `check_geometry`, most promising first.
+std::vector<Tiling> ranked_tilings(const GemmProblem& problem, const Target& target);
+
+}  // namespace sabre::direct

@@ -1,0 +1,173 @@
+// fprop and dgrad. An instruction's rows are positions, its columns the warp's channels, and its
+// depth one or two terms.
+#pragma once
+
+#include <cstdint>
+
+#include "sabre/device/direct/block.cuh"
+#include "sabre/device/direct/instructions.cuh"
+#include "sabre/device/output.cuh"
+
+namespace sabre::direct {
+
+template <Config C>
+class Convolution {
+  static constexpr NumericType type = C.signature.a.element;
+  static constexpr int channels = C.chunk_channels();
+  static constexpr int lane_channels = channels / 4;
+  static constexpr int terms = C.terms();
+  static constexpr int strip = C.strip();
+  static constexpr int stage_bytes = convolution_layout(C).stage_bytes;
+  /// Terms go in pairs unless neighbouring taps add to different results.
+  static constexpr int pairs = C.across.phases() == 1 || C.group_chunks() > 1 ? terms / 2 : 0;
+  using Sums = float[strip * C.down.phases()][C.across.phases()][C.sums_per_instruction()];
+
+ public:
+  __forceinline__ Convolution(const Params& params, const Block<C>& block, char* shared)
+      : params_(params),
+        block_(block),
+        stages_(shared),
+        scratch_(shared + C.tiling.stages * stage_bytes) {}
+
+  __forceinline__ void start(int stage, Place tile) const {
+    block_.start_halo(stages_ + stage * stage_bytes, tile);
+  }
+
+  __forceinline__ void set_up() {
+    constexpr int per_chunk = C.taps() * C.group;
+    const int64_t first = int64_t{block_.first_chunk()} * per_chunk * chunk_bytes;
+    copy_chunks<C>(scratch_, static_cast<const char*>(params_.other) + first,
+                   block_.chunks() * per_chunk);
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < C.down.taps * terms; ++i) {
+      filter_[i / terms][i % terms] = read_filter(i / terms, i % terms);
+    }
+  }
+
+  __forceinline__ void multiply(int stage) const {
+    constexpr Config c = C;
+    constexpr int lines = C.down.halo(strip);
+    const int lane = block_.lane();
+#pragma unroll 1
+    for (int column = 0; column < c.tiling.columns; column += 2 * run_length) {
+      const Pixel position = c.position(lane / 8 % 2, column + lane % 8);
+      const uint32_t halo = shared_address(stages_) + stage * stage_bytes +
+                            c.term_offset(position, pairs > 0 ? lane / 16 : 0, block_.warp());
+      Sums sums = {};
+#pragma unroll
+      for (int line = 0; line < lines; ++line) {
+#pragma unroll
+        for (int term = 0; term < 2 * pairs; term += 2) add_terms<2>(sums, halo, line, term);
+#pragma unroll
+        for (int term = 2 * pairs; term < terms; ++term) add_terms<1>(sums, halo, line, term);
+      }
+      leave_sums(sums, column);
+    }
+  }
+
+  /// Stores the sums of all warps, so that each pixel's slab is written whole.
+  __forceinline__ void finish(Place tile) const {
+    constexpr Config c = C;
+    const Output<C.signature> output(params_.output, 0);
+    const Place origin{tile.image,
+                       {tile.pixel.row * c.down.phases(), tile.pixel.column * c.across.phases()}};
+    const auto store = [&](Pixel pixel, int chunk, int number) {
+      if (number < 0) return;
+      const int channel = (block_.first_chunk() + chunk) * channels;
+      output.store(number, channel, take_sums(pixel, chunk),
+                   output.template load<channels>(number, channel));
+    };
+    block_.template for_each_chunk<C.results()>(params_.result_size, origin, store);
+  }
+
+ private:
+  /// This lane's word of an instruction's second operand.
+  __forceinline__ uint32_t read_filter(int row, int term) const {
+    constexpr Config c = C;
+    using Element = Choose<lane_channels == 2, uint16_t, uint32_t>;
+    const int lane = block_.lane();
+    const int to = block_.warp() * channels + (c.uses_tensor_cores() ? lane / 4 : lane % 4);
+    uint32_t word = 0;
+#pragma unroll
+    for (int i = 0; i < lane_channels; ++i) {
+      const int from = c.chunk_of(term, block_.warp()) * channels + lane % 4 * lane_channels + i;
+      const int index = c.down.backward ? c.filter_index(from, to, row, term)
+                                        : c.filter_index(to, from, row, term);
+      const uint32_t element = reinterpret_cast<const Element*>(scratch_)[index];
+      word |= from / c.group == to / c.group ? element << 16 * i : 0;
+    }
+    return word;
+  }
+
+  /// Reads terms from one line of the halo, and adds them to every row of the strip that they reach.
+  template <int Count>
+  __forceinline__ void add_terms(Sums& sums, uint32_t halo, int line, int term) const {
+    constexpr Config c = C;
+    const uint32_t address = halo + c.line_offset(line, term);
+    uint32_t pixels[2 * Count];
+    if constexpr (Count == 2) {
+      load_matrices<false>(pixels[0], pixels[1], pixels[2], pixels[3], address);
+    } else {
+      load_matrices<false>(pixels[0], pixels[1], address);
+    }
+#pragma unroll
+    for (int tap = 0; tap < c.down.taps; ++tap) {
+      const int row = c.down.reader(line, tap, strip);
+      if (row < 0) continue;
+      auto& phases = sums[row * c.down.phases() + c.down.phase(tap)];
+      multiply_add<type>(phases[c.across.phase(c.tap_of(term))], pixels, &filter_[tap][term]);
+    }
+  }
+
+  __forceinline__ void leave_sums(const Sums& sums, int column) const {
+    constexpr Config c = C;
+    constexpr int rows = strip * C.down.phases();
+    constexpr int phases = C.across.phases();
+    const int lane = block_.lane();
+#pragma unroll
+    for (int run = 0; run < 2; ++run) {
+      const Pixel position = c.position(run, column + lane / 4);
+      const Pixel first{position.row * c.down.phases(), position.column * phases};
+      char* to = scratch_ + c.sum_offset(first, block_.warp(), lane % 4 * lane_channels);
+#pragma unroll
+      for (int i = 0; i < rows * phases; ++i) {
+        Vector<float, lane_channels> own;
+#pragma unroll
+        for (int e = 0; e < lane_channels; ++e) {
+          own[e] = sums[i / phases][i % phases][run * lane_channels + e];
+        }
+        *reinterpret_cast<decltype(own)*>(to + c.results().offset({i / phases, i % phases})) = own;
+      }
+    }
+  }
+
+  __forceinline__ Vector<float, channels> take_sums(Pixel pixel, int chunk) const {
+    constexpr Config c = C;
+    Vector<float, channels> sums;
+#pragma unroll
+    for (int first = 0; first < channels; first += 4) {
+      const char* from = scratch_ + c.sum_offset(pixel, chunk, first);
+      const auto plane = *reinterpret_cast<const Vector<float, 4>*>(from);
+#pragma unroll
+      for (int i = 0; i < 4; ++i) sums[first + i] = plane[i];
+    }
+    return sums;
+  }
+
+  const Params& params_;
+  const Block<C>& block_;
+  char* stages_;
+  char* scratch_;
+  uint32_t filter_[C.down.taps][terms];
+};
+
+template <Config C>
+__forceinline__ void convolve(const Params& params) {
+  extern __shared__ __align__(128) char shared[];
+  const Block<C> block(params);
+  Convolution<C> convolution(params, block, shared);
+  block.run(convolution);
+}
+
+}  // namespace sabre::direct
