@@ -12,7 +12,7 @@ constexpr int largest_group = 32;
 constexpr int largest_stride = 4;
 constexpr int largest_dilation = 8;
 constexpr int most_taps = 128;
-constexpr int most_registers = 240;
+constexpr int most_registers = 224;
 
 Window window(const ConvAxis& axis, bool backward) {
   return {.taps = axis.filter,
@@ -24,8 +24,8 @@ Window window(const ConvAxis& axis, bool backward) {
 
 /// Those that hold the filter and the sums, and an allowance for addresses and loads in flight.
 int registers(const Design& design) {
-  constexpr int allowance = 48;
   const Config& config = design.config;
+  const int allowance = config.uses_tensor_cores() ? 40 : 72;
   if (design.is_wgrad()) {
     const int sums = config.down.taps * ceil_div(config.terms(), 2) * config.sums_per_instruction();
     return sums + 2 * std::min(config.strip(), config.down.halo(1)) + allowance;

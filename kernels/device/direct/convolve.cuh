@@ -10,6 +10,12 @@
 
 namespace sabre::direct {
 
+/// A tile of a dgrad holds all its residues, so its pixels are numbered as plainly as an fprop's.
+constexpr GemmSignature stored_as_fprop(GemmSignature signature) {
+  signature.kind = GemmKind::fprop;
+  return signature;
+}
+
 template <Config C>
 class Convolution {
   static constexpr NumericType type = C.signature.a.element;
@@ -57,6 +63,7 @@ class Convolution {
       Sums sums = {};
 #pragma unroll
       for (int line = 0; line < lines; ++line) {
+      hold_back_loads();
 #pragma unroll
         for (int term = 0; term < 2 * pairs; term += 2) add_terms<2>(sums, halo, line, term);
 #pragma unroll
@@ -69,7 +76,7 @@ class Convolution {
   /// Stores the sums of all warps, so that each pixel's slab is written whole.
   __forceinline__ void finish(Place tile) const {
     constexpr Config c = C;
-    const Output<C.signature> output(params_.output, 0);
+    const Output<stored_as_fprop(C.signature)> output(params_.output, 0);
     const Place origin{tile.image,
                        {tile.pixel.row * c.down.phases(), tile.pixel.column * c.across.phases()}};
     const auto store = [&](Pixel pixel, int chunk, int number) {

@@ -67,6 +67,7 @@ class FilterGradient {
     uint32_t outputs[strip][2];
 #pragma unroll
     for (int line = 0; line < lines; ++line) {
+      hold_back_loads();
       if (const int row = c.down.reader(line, 0, strip); row >= 0) {
         load_matrices<tensor_cores>(outputs[row][0], outputs[row][1],
                                     gradient + c.results().offset({row, 0}));

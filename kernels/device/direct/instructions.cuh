@@ -23,6 +23,10 @@ __forceinline__ void load_matrices(uint32_t& m0, uint32_t& m1, uint32_t line) {
   }
 }
 
+/// Keeps later loads from shared memory behind earlier ones. Left free, the assembler starts so
+/// many at once that it spills.
+__forceinline__ void hold_back_loads() { __syncwarp(); }
+
 /// d += a * b on the tensor cores, where a is 16 by 8.
 template <NumericType T>
 __forceinline__ void multiply_add(float (&d)[4], const uint32_t (&a)[2], const uint32_t* b) {
