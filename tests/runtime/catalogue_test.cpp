@@ -5,11 +5,13 @@
 
 #include <gmock/gmock.h>
 
+#include "sabre/catalogue/direct/family.h"
 #include "sabre/catalogue/families.h"
 #include "sabre/core/gemm_rules.h"
 #include "sabre/runtime/nvrtc.h"
 #include "sabre/runtime/parallel.h"
 #include "sabre/runtime/targets.h"
+#include "support/small_group_layers.h"
 
 namespace sabre {
 namespace {
@@ -116,6 +118,14 @@ TEST_F(Catalogue, CuratedKernelsOfUsualSignaturesCompileCleanly) {
         add(*kernel, make_gemm_problem(signature, usual_size));
       }
     }
+  }
+  expect_clean_compiles(hopper);
+}
+
+TEST_F(Catalogue, DirectKernelsOfRealLayersCompileCleanly) {
+  const Target hopper = made_up_target(90);
+  for (const GemmProblem& problem : support::small_group_problems()) {
+    add(*direct_family().specialists(problem, hopper).at(0), problem);
   }
   expect_clean_compiles(hopper);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -34,6 +35,11 @@ int registers(const Design& design) {
   return config.down.taps * config.terms() + results * config.sums_per_instruction() + allowance;
 }
 
+/// Each quarter of a multiprocessor has 512 registers a lane, which it gives out in eights.
+int resident_warps(const Design& design) {
+  return 4 * (512 / round_up(std::max(registers(design), 64), 8));
+}
+
 }  // namespace
 
 Refusal check_geometry(const GemmProblem& problem) {
@@ -64,7 +70,10 @@ Refusal check_geometry(const GemmProblem& problem) {
 
 Design::Design(const GemmProblem& problem, const Tiling& tiling) {
   const ConvGeometry& geometry = problem.geometry();
-  const auto& [depth, height, width] = geometry.axes;
+  ConvAxis height = geometry.axes[1];
+  ConvAxis width = geometry.axes[2];
+  // An image that is one column lies in memory as a row does, and a row fills the instructions.
+  if (width == ConvAxis{}) std::swap(height, width);
   const bool backward = problem.signature.kind == GemmKind::dgrad;
   config = {.signature = problem.signature,
             .tiling = tiling,
@@ -94,8 +103,7 @@ int Design::shared_bytes() const {
 int Design::resident_blocks(const Target& target) const {
   constexpr int reserved_bytes = 1024;  // By the driver, for each block.
   constexpr int most_blocks = 16;
-  const int warps = 4 * (512 / round_up(std::max(registers(*this), 64), 8));
-  return std::min({warps / config.tiling.chunks, most_blocks,
+  return std::min({resident_warps(*this) / config.tiling.chunks, most_blocks,
                    (target.shared_bytes + reserved_bytes) / (shared_bytes() + reserved_bytes)});
 }
 
@@ -103,7 +111,9 @@ Refusal Design::check(const Target& target) const {
   if (config.tiling.chunks % config.group_chunks() != 0) {
     return fmt::format("its tile does not hold whole groups of {} channels", config.group);
   }
-  if (registers(*this) > most_registers) return "the filter and the sums do not fit in registers";
+  if (registers(*this) > most_registers || resident_warps(*this) < config.tiling.chunks) {
+    return "the filter and the sums do not fit in registers";
+  }
   if (shared_bytes() > target.shared_bytes) {
     return fmt::format("it needs {} bytes of shared memory, and a block may have {}",
                        shared_bytes(), target.shared_bytes);

@@ -16,6 +16,10 @@ struct Design {
 
   bool is_wgrad() const { return config.signature.kind == GemmKind::wgrad; }
   int slabs() const { return ceil_div(params.chunks, config.tiling.chunks); }
+  /// Of each slab, when the GPU has room for so many blocks.
+  int workers(int blocks) const {
+    return smaller(larger(blocks / slabs(), 1), params.schedule.tiles);
+  }
   int shared_bytes() const;
   /// The blocks that one multiprocessor can hold, going by an estimate of their registers.
   int resident_blocks(const Target& target) const;

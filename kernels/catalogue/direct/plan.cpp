@@ -1,7 +1,5 @@
 #include "sabre/catalogue/direct/plan.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "sabre/catalogue/device_source.h"
@@ -47,8 +45,7 @@ class DirectPlan final : public Plan {
                .dependent = tuning.use_pdl} {
     const int sms = gpu.target().sm_count;
     const int blocks = gpu.resident_blocks(function_, shape_) / sms * tuning.usable_sms(sms);
-    Schedule& schedule = design_.params.schedule;
-    schedule.workers = FastDivisor(std::clamp(blocks / design.slabs(), 1, schedule.tiles));
+    design_.params.schedule.workers = FastDivisor(design.workers(blocks));
     shape_.grid[0] = workers() * design.slabs();
   }
 
@@ -61,12 +58,13 @@ class DirectPlan final : public Plan {
     params.source = design_.is_wgrad() ? operands.b : operands.a;
     params.other = design_.is_wgrad() ? operands.a : operands.b;
     params.output = output_params(problem_, operands);
-    params.partial_filters = static_cast<float*>(operands.workspace);
+    params.partial_filters = operands.workspace;
     gpu_.launch(function_, shape_, &params, stream);
     if (!design_.is_wgrad()) return;
 
     const AddingParams adding{operands.workspace, workers(), filter_elements() / 4, params.output};
-    const auto blocks = static_cast<unsigned>(ceil_div(adding.runs, adding_threads / adders_per_run));
+    const auto blocks =
+        static_cast<unsigned>(ceil_div(adding.runs, adding_threads / adders_per_run));
     gpu_.launch(adding_, {.grid = {blocks, 1, 1}, .threads = adding_threads, .dependent = true},
                 &adding, stream);
   }

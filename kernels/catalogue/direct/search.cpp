@@ -22,24 +22,34 @@ constexpr std::array<Pixel, 13> tile_sizes = {{{7, 16},
                                                {1, 64},
                                                {1, 16}}};
 
-/// A time in arbitrary units.
+/// Nanoseconds, less what all tilings spend alike. The rates are fitted to times on an H100.
 double cost(const Design& design, const Target& target) {
   const Config& config = design.config;
-  const int resident = design.resident_blocks(target);
-  const double tiles = 1.0 * design.params.schedule.tiles * design.slabs() / target.sm_count;
-  const double work = config.halo().pixels() + config.results().pixels() + 64;
-  const double warps = std::min(1.0 * resident, tiles + 1) * config.tiling.chunks;
-  return (tiles + 1) * (config.tiling.chunks + 1) * work * (1 + 4 / warps);
+  const Tiling& tiling = config.tiling;
+  const int workers = design.workers(design.resident_blocks(target) * target.sm_count);
+  const int turns = (design.params.schedule.tiles - 1) / workers + 1;
+  const int neighbours = ceil_div(workers * design.slabs(), target.sm_count);
+
+  const double pixels = config.halo().pixels() + config.results().pixels();
+  const double products = tiling.rows * tiling.columns * config.down.taps * config.terms();
+  const double busy = 0.14 * pixels + tiling.chunks * (8 + 0.1 * pixels + 0.025 * products);
+  if (!design.is_wgrad()) return turns * (100 + 1.6 * pixels + neighbours * busy);
+  const double partial_sums = tiling.chunks * config.filter_elements_per_chunk();
+  return turns * (300 + neighbours * busy) + 0.4 * neighbours * partial_sums;
 }
 
 }  // namespace
 
 std::vector<Tiling> ranked_tilings(const GemmProblem& problem, const Target& target) {
   std::vector<std::pair<double, Tiling>> costs;
+  // Where a tile is stored, the other blocks hide its loads better than a second stage does.
+  const int least_stages = problem.signature.kind == GemmKind::wgrad ? 2 : 1;
   for (const auto& [rows, columns] : tile_sizes) {
-    for (const int chunks : {8, 6, 4, 2, 1}) {
-      const Design design(problem, {rows, columns, chunks, 2});
-      if (!design.check(target)) costs.emplace_back(cost(design, target), design.config.tiling);
+    for (const int chunks : {8, 6, 4, 2}) {
+      for (const int stages : {least_stages, least_stages + 1}) {
+        const Design design(problem, {rows, columns, chunks, stages});
+        if (!design.check(target)) costs.emplace_back(cost(design, target), design.config.tiling);
+      }
     }
   }
   std::stable_sort(costs.begin(), costs.end(),

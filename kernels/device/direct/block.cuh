@@ -12,12 +12,16 @@ namespace sabre::direct {
 /// A block's share of the work, and the way in which its tiles arrive in shared memory.
 template <Config C>
 class Block {
+  static constexpr int stages = C.tiling.stages;
+
  public:
   __forceinline__ explicit Block(const Params& params) : params_(params) {
     const auto [worker, slab] = params.schedule.slabs.divide(static_cast<int>(blockIdx.x));
     worker_ = worker;
     first_chunk_ = slab * C.tiling.chunks;
     turns_ = params.schedule.turns(worker);
+    allow_next_launch();
+    wait_for_previous_launch();
   }
 
   static int lane() { return static_cast<int>(threadIdx.x % lanes); }
@@ -41,6 +45,18 @@ class Block {
     }
   }
 
+  /// Shares the slab's part of a filter among the threads: calls `visit(own, index)` for each
+  /// chunk, with its number in that part and in the whole, which has `PerChunk` for each of a
+  /// pixel's.
+  template <int PerChunk, class Visit>
+  __forceinline__ void for_each_filter_chunk(Visit visit) const {
+    constexpr int threads = C.threads();
+#pragma unroll 2
+    for (auto i = static_cast<int>(threadIdx.x); i < chunks() * PerChunk; i += threads) {
+      visit(i, int64_t{first_chunk_} * PerChunk + i);
+    }
+  }
+
   /// Starts to copy a tile, with zeros outside the image.
   template <PixelTile Tile>
   __forceinline__ void start_tile(char* to, const void* images, ImageSize size,
@@ -61,17 +77,17 @@ class Block {
     start_tile<C.halo()>(to, params_.source, params_.source_size, {tile.image, corner});
   }
 
-  /// The main loop. `work.start(stage, tile)` starts a tile's copies, `work.set_up()` runs while the
-  /// first are under way, warps that have a chunk call `work.multiply(stage)`, and
-  /// `work.finish(tile)` comes when all of them have.
+  /// Fills the stages, each with one group of copies, through `work.start(stage, tile)`.
   template <class Work>
-  __forceinline__ void run(Work& work) const {
-    constexpr int stages = C.tiling.stages;
-    allow_next_launch();
-    wait_for_previous_launch();
+  __forceinline__ void start_first_tiles(Work& work) const {
 #pragma unroll 1
     for (int turn = 0; turn < stages; ++turn) start_turn(work, turn);
-    work.set_up();
+  }
+
+  /// For each tile, the warps that have a chunk call `work.multiply(stage)`, and when they are all
+  /// done, every thread calls `work.finish(tile)`.
+  template <class Work>
+  __forceinline__ void take_turns(Work& work) const {
 #pragma unroll 1
     for (int turn = 0; turn < turns_; ++turn) {
       multistage::wait_for_copies<stages - 1>();
@@ -91,7 +107,7 @@ class Block {
 
   template <class Work>
   __forceinline__ void start_turn(Work& work, int turn) const {
-    if (turn < turns_) work.start(turn % C.tiling.stages, origin(turn));
+    if (turn < turns_) work.start(turn % stages, origin(turn));
     multistage::group_copies();
   }
 
@@ -100,16 +116,5 @@ class Block {
   int first_chunk_;
   int turns_;
 };
-
-/// The block's threads copy so many chunks that lie in a row.
-template <Config C>
-__forceinline__ void copy_chunks(void* to, const void* from, int chunks) {
-  using Chunk = Vector<uint32_t, 4>;
-  constexpr int threads = C.threads();
-#pragma unroll 2
-  for (auto i = static_cast<int>(threadIdx.x); i < chunks; i += threads) {
-    static_cast<Chunk*>(to)[i] = static_cast<const Chunk*>(from)[i];
-  }
-}
 
 }  // namespace sabre::direct

@@ -39,11 +39,18 @@ class Convolution {
     block_.start_halo(stages_ + stage * stage_bytes, tile);
   }
 
-  __forceinline__ void set_up() {
-    constexpr int per_chunk = C.taps() * C.group;
-    const int64_t first = int64_t{block_.first_chunk()} * per_chunk * chunk_bytes;
-    copy_chunks<C>(scratch_, static_cast<const char*>(params_.other) + first,
-                   block_.chunks() * per_chunk);
+  __forceinline__ void start_filter() const {
+    block_.template for_each_filter_chunk<C.taps() * C.group>([&](int own, int64_t index) {
+      const auto filter = reinterpret_cast<uint64_t>(params_.other);
+      multistage::start_copy<chunk_bytes>(shared_address(scratch_) + own * chunk_bytes,
+                                          filter + index * chunk_bytes, true);
+    });
+    multistage::group_copies();
+  }
+
+  /// Moves the filter to registers, while the tiles that were started after it are under way.
+  __forceinline__ void receive_filter() {
+    multistage::wait_for_copies<C.tiling.stages>();
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < C.down.taps * terms; ++i) {
@@ -63,7 +70,7 @@ class Convolution {
       Sums sums = {};
 #pragma unroll
       for (int line = 0; line < lines; ++line) {
-      hold_back_loads();
+        hold_back_loads();
 #pragma unroll
         for (int term = 0; term < 2 * pairs; term += 2) add_terms<2>(sums, halo, line, term);
 #pragma unroll
@@ -107,7 +114,8 @@ class Convolution {
     return word;
   }
 
-  /// Reads terms from one line of the halo, and adds them to every row of the strip that they reach.
+  /// Reads terms from one line of the halo, and adds them to every row of the strip that they
+  /// reach.
   template <int Count>
   __forceinline__ void add_terms(Sums& sums, uint32_t halo, int line, int term) const {
     constexpr Config c = C;
@@ -174,7 +182,10 @@ __forceinline__ void convolve(const Params& params) {
   extern __shared__ __align__(128) char shared[];
   const Block<C> block(params);
   Convolution<C> convolution(params, block, shared);
-  block.run(convolution);
+  convolution.start_filter();
+  block.start_first_tiles(convolution);
+  convolution.receive_filter();
+  block.take_turns(convolution);
 }
 
 }  // namespace sabre::direct

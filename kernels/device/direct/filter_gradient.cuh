@@ -32,8 +32,6 @@ class FilterGradient {
                                             tile);
   }
 
-  void set_up() const {}
-
   __forceinline__ void multiply(int stage) {
     constexpr Config c = C;
     const int lane = block_.lane();
@@ -51,13 +49,16 @@ class FilterGradient {
 
   /// Puts the sums in the filter's order in shared memory, and copies them to the workspace.
   __forceinline__ void store() const {
-    constexpr int per_chunk = C.filter_elements_per_chunk();
+    using Run = Vector<float, 4>;
+    constexpr int runs = C.filter_elements_per_chunk() / 4;
 #pragma unroll
     for (int i = 0; i < C.down.taps * terms; ++i) leave_sums(i / terms, i % terms);
     __syncthreads();
-    const int64_t chunk = int64_t{block_.worker()} * params_.chunks + block_.first_chunk();
-    copy_chunks<C>(params_.partial_filters + chunk * per_chunk, shared_,
-                   block_.chunks() * per_chunk / 4);
+    Run* partial = static_cast<Run*>(params_.partial_filters) +
+                   int64_t{block_.worker()} * params_.chunks * runs;
+    block_.template for_each_filter_chunk<runs>([&](int own, int64_t index) {
+      partial[index] = reinterpret_cast<const Run*>(shared_)[own];
+    });
   }
 
  private:
@@ -119,7 +120,8 @@ __forceinline__ void sum_filter_gradient(const Params& params) {
   extern __shared__ __align__(128) char shared[];
   const Block<C> block(params);
   FilterGradient<C> gradient(params, block, shared);
-  block.run(gradient);
+  block.start_first_tiles(gradient);
+  block.take_turns(gradient);
   gradient.store();
 }
 

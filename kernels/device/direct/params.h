@@ -15,7 +15,8 @@ struct ImageSize {
   int height = 0;
   int width = 0;
 
-  /// The number, among all images' pixels, of the one at `step` from `origin`; -1 outside its image.
+  /// The number, among all images' pixels, of the one at `step` from `origin`; -1 outside its
+  /// image.
   constexpr int number(const Place& origin, Pixel step) const {
     const unsigned row = static_cast<unsigned>(origin.pixel.row) + step.row;
     const unsigned column = static_cast<unsigned>(origin.pixel.column) + step.column;
@@ -51,7 +52,8 @@ struct Params {
   int chunks = 0;  ///< Of a pixel.
   Schedule schedule;
   OutputParams output;
-  float* partial_filters = nullptr;  ///< For wgrad: each worker's sums, laid out as the filter is.
+  void* partial_filters =
+      nullptr;  ///< For wgrad: each worker's f32 sums, laid out as the filter is.
 };
 
 /// The launch that ends wgrad. It takes the filter in runs of four elements.
