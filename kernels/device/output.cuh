@@ -123,9 +123,17 @@ class Output {
   }
 
  private:
+  struct Nothing {};
+
   bool reads_c() const { return has_c && params_.reads_c; }
 
-  int rows() const { return scattered ? pixels_.count : params_.m; }
+  int rows() const {
+    if constexpr (scattered) {
+      return pixels_.count;
+    } else {
+      return params_.m;
+    }
+  }
 
   __forceinline__ int64_t offset_in(const MatrixRef& matrix, int line, int position) const {
     const int row = lines_are_columns(S) ? position : line;
@@ -148,7 +156,7 @@ class Output {
   }
 
   const OutputParams& params_;
-  conv::BatchPixels pixels_;
+  Choose<scattered, conv::BatchPixels, Nothing> pixels_;
   Plane c_[planes];
   Plane d_[planes];
 };
