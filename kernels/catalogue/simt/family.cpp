@@ -24,6 +24,21 @@ Tilings narrow_tilings() {
                      {{16, 16, 8}, 3, one_warp}}};
 }
 
+/// For f32. The channels of most layers make one side of the product short.
+Tilings conv_tilings() {
+  return {.curated = {{{256, 128, 8}, 4}, {{128, 128, 8}, 4}, {{128, 64, 8}, 4}},
+          .others = {{{128, 256, 8}, 4},
+                     {{256, 64, 8}, 4},
+                     {{64, 256, 8}, 4},
+                     {{64, 128, 8}, 4},
+                     {{64, 64, 8}, 4},
+                     {{256, 32, 8}, 4},
+                     {{32, 128, 8}, 4},
+                     {{128, 16, 8}, 4},
+                     {{16, 128, 8}, 4},
+                     {{32, 32, 16}, 4}}};
+}
+
 /// For f64 and cf32.
 Tilings wide_tilings() {
   return {.curated = {{{128, 64, 8}, 4}, {{64, 64, 8}, 3}, {{32, 32, 8}, 4}},
@@ -52,7 +67,8 @@ class SimtFamily final : public Family {
 
   Tilings tilings(const GemmSignature& signature) const override {
     if (signature.accumulator == cf64) return complex_double_tilings();
-    return bits(signature.accumulator) == 64 ? wide_tilings() : narrow_tilings();
+    if (bits(signature.accumulator) == 64) return wide_tilings();
+    return is_convolution(signature.kind) ? conv_tilings() : narrow_tilings();
   }
 
   /// The other types have tensor cores.
