@@ -20,7 +20,7 @@ sabre_tests(core sabre_core)
 
 sabre_tests(device sabre_device)
 
-sabre_tests(catalogue sabre_catalogue)
+sabre_tests(catalogue sabre_cpu sabre_reference sabre_runtime)
 
 sabre_tests(runtime sabre_runtime)
 
