@@ -47,7 +47,7 @@ class ConvPlan final : public Plan {
       const InputLoader<1> right(set_.routines<T>(), b);
       const ScalingStore<T, E, Complex, WindowAccess> result(set_.routines<E>(), epilogue);
       if (depthwise_) {
-        Depthwise<T>(product, left, right, result).run(max_threads_);
+        Depthwise<T>(set_.routines<T>(), product, left, right, result).run(max_threads_);
       } else {
         engines_[i].run(left, right, result, operands.workspace);
       }

@@ -12,9 +12,9 @@ namespace sabre::cpu {
 template <class T>
 class Depthwise {
  public:
-  Depthwise(const WindowProduct& product, const Loader<T>& left, const Loader<T>& right,
-            const Store<T>& result)
-      : product_(product), left_(left), right_(right), result_(result) {}
+  Depthwise(const Routines<T>& routines, const WindowProduct& product, const Loader<T>& left,
+            const Loader<T>& right, const Store<T>& result)
+      : routines_(routines), product_(product), left_(left), right_(right), result_(result) {}
 
   void run(int max_threads) const {
     const bool is_wgrad = product_.result.is_filter;
@@ -42,11 +42,6 @@ class Depthwise {
   int64_t channels() const { return product_.right.channels; }
   int64_t places() const { return product_.right.places(); }
 
-  static void multiply_add(const T* x, const T* y, T* sums, int64_t width) {
-#pragma omp simd
-    for (int64_t i = 0; i < width; ++i) sums[i] += x[i] * y[i];
-  }
-
   void sum_over_taps(int64_t place, int64_t channel, int64_t width) const {
     const int64_t count = std::min(block_places, places() - place);
     Buffer sums = {};
@@ -56,7 +51,9 @@ class Depthwise {
       const int64_t k = tap * channels() + channel;
       const T* x = right_.load({0, place, k, count, width}, pixels.data()).data;
       const T* y = left_.load({0, 0, k, 1, width}, weights.data()).data;
-      for (int64_t i = 0; i < count; ++i) multiply_add(x + i * width, y, &sums[i * width], width);
+      for (int64_t i = 0; i < count; ++i) {
+        routines_.multiply_each(x + i * width, y, width, &sums[i * width]);
+      }
     }
     result_.store({0, channel, place, width, count}, sums.data(), width);
   }
@@ -71,12 +68,13 @@ class Depthwise {
       const T* x = left_.load({0, element, place, width, count}, inputs.data()).data;
       const T* y = right_.load({0, channel, place, width, count}, outputs.data()).data;
       for (int64_t i = 0; i < count; ++i) {
-        multiply_add(x + i * width, y + i * width, sums.data(), width);
+        routines_.multiply_each(x + i * width, y + i * width, width, sums.data());
       }
     }
     result_.store({0, 0, element, 1, width}, sums.data(), 1);
   }
 
+  const Routines<T>& routines_;
   const WindowProduct& product_;
   const Loader<T>& left_;
   const Loader<T>& right_;

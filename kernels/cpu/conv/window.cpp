@@ -11,8 +11,10 @@ using Point = std::array<int64_t, ConvGeometry::rank>;
 Point take_point(int64_t& number, const Window& window, int64_t WindowAxis::*extent) {
   Point point = {};
   for (size_t axis = point.size(); axis-- > 0;) {
-    point[axis] = number % (window.axes[axis].*extent);
-    number /= window.axes[axis].*extent;
+    const int64_t size = window.axes[axis].*extent;
+    if (size == 1) continue;  // Most are, and dividing is slow.
+    point[axis] = number % size;
+    number /= size;
   }
   return point;
 }
@@ -62,9 +64,10 @@ Inside inside(const Window& window, const Strip& strip, int64_t tap) {
   return result;
 }
 
-/// Channel c of a pixel is at `item * this->item + pixel * run + c / run * ld + c % run`.
+/// In elements. Channels lie in runs, which are the tensor's `ld` apart.
 struct Spacing {
   int64_t run = 0;
+  int64_t pixel = 0;
   int64_t item = 0;
 };
 
@@ -72,8 +75,9 @@ Spacing spacing_of(const Window& window) {
   const Matrix& tensor = window.tensor;
   const LayoutTraits layout = traits(tensor.format.layout);
   const int64_t run = layout.column_major ? layout.interleave : tensor.columns;
-  const int64_t pixels = window.axes[0].extent * window.axes[1].extent * window.axes[2].extent;
-  return {run, layout.matrix_per_item ? tensor.batch_stride : pixels * run};
+  if (layout.matrix_per_item) return {run, run, tensor.batch_stride};
+  if (layout.interleave > 1) return {run, window.items * run, run};
+  return {run, run, window.axes[0].extent * window.axes[1].extent * window.axes[2].extent * run};
 }
 
 }  // namespace
@@ -84,7 +88,8 @@ void WindowAccess::for_each_runs(const Block& block,
       along_rows() ? block : Block{block.batch, block.column, block.row, block.columns, block.rows};
   const Spacing spacing = spacing_of(window_);
   const int64_t first_channel = window_.is_filter ? 0 : block.batch * window_.channels;
-  const int64_t step = window_.is_filter ? spacing.item : window_.axes[2].place_step * spacing.run;
+  const int64_t step =
+      window_.is_filter ? spacing.item : window_.axes[2].place_step * spacing.pixel;
   Runs runs{.element = traits(window_.tensor.format.element).part,
             .stride = parts() * step,
             .buffer_stride = parts() * lines.columns};
@@ -93,7 +98,7 @@ void WindowAccess::for_each_runs(const Block& block,
     const auto [skipped, count, pixel] = inside(window_, strip, tap);
     if (count == 0) return;
     runs.count = count;
-    const int64_t pixel_offset = strip.item * spacing.item + pixel * spacing.run;
+    const int64_t pixel_offset = strip.item * spacing.item + pixel * spacing.pixel;
     const int64_t tap_start = tap * window_.channels - lines.column;
     const int64_t end = std::min(tap_start + window_.channels, lines.columns);
     for (int64_t column = std::max<int64_t>(tap_start, 0); column < end;) {

@@ -16,6 +16,7 @@ class Conversion {
   static void widen(const void* from, const Runs& runs, T* buffer) {
     dispatch(runs.element, [&]<Type Element>() {
       const auto* stored = static_cast<const Stored<Element>*>(from);
+      if (runs.length == 1 && runs.stride > 1) return gather<Element>(stored, runs, buffer);
       for_each_run(runs, [&](int64_t first, int64_t length, int64_t position) {
         for (int64_t i = 0; i < length; ++i)
           buffer[position + i] = read<Element>(stored, first + i);
@@ -72,6 +73,14 @@ class Conversion {
     }
     for (int64_t run = 0; run < runs.count; ++run) {
       visit(runs.offset + run * runs.stride, runs.length, run * runs.buffer_stride);
+    }
+  }
+
+  /// Runs of one element would spend their time entering a vector loop.
+  template <Type Element>
+  static void gather(const Stored<Element>* stored, Runs runs, T* buffer) {
+    for (int64_t i = 0; i < runs.count; ++i) {
+      buffer[i * runs.buffer_stride] = read<Element>(stored, runs.offset + i * runs.stride);
     }
   }
 

@@ -77,6 +77,8 @@ struct Routines {
   /// Copies a block of B, whose columns must be consecutive, into panels.
   Panels<T> (*pack_b)(const View<T>& b, int64_t columns, int64_t depth, T* panels);
   void (*multiply)(const Multiplication<T>& block);
+  /// sums[i] += x[i] * y[i].
+  void (*multiply_each)(const T* x, const T* y, int64_t count, T* sums);
 
   /// Converts elements to T. Reading as tf32 rounds an f32 to it.
   void (*widen)(const void* from, const Runs& runs, T* buffer);

@@ -132,4 +132,13 @@ void multiply(const Multiplication<T>& block) {
   multiply_from<Isa, T, tile_columns>(block, 0);
 }
 
+template <class Isa, class T>
+void multiply_each(const T* x, const T* y, int64_t count, T* sums) {
+  using S = Simd<Isa, T>;
+  for (int64_t i = 0; i < count; i += S::lanes) {
+    const int64_t rest = count - i;
+    S::store(sums + i, S::load(sums + i, rest) + S::load(x + i, rest) * S::load(y + i, rest), rest);
+  }
+}
+
 }  // namespace sabre::cpu

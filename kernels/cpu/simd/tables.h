@@ -15,6 +15,7 @@ constexpr Routines<T> make_routines() {
           .pack_a = Packing<Isa, T>::pack_a,
           .pack_b = Packing<Isa, T>::pack_b,
           .multiply = multiply<Isa, T>,
+          .multiply_each = multiply_each<Isa, T>,
           .widen = Conversion<Isa, T>::widen,
           .narrow = Conversion<Isa, T>::narrow};
 }
