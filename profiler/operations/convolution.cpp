@@ -195,7 +195,10 @@ ConvTable conv_arguments(int rank) {
   add_mode(table);
   add_iterator_algorithm(table);
   table.add(scalar_arguments());
-  table.add(split_k_arguments());
+  table.add(split_k_arguments(), [](Argument& argument) {
+    // A wgrad's kernel chooses its slices.
+    if (argument.flag.name() == "split_k_slices") argument.default_value.clear();
+  });
   add_eq_gemm_provider(table);
   for (const SharedArguments& knob :
        {raster_order_argument(), use_pdl_argument(), swizzle_size_argument()}) {

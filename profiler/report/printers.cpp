@@ -102,6 +102,7 @@ class TablePrinter final : public Writer {
 
   std::string kernel_and_knobs(const Record& record) const {
     std::string text = record.kernel;
+    if (record.is_vendors()) return text;
     for (size_t column = 0; column < record.arguments.size(); ++column) {
       const Argument& argument = argument_at(column);
       const NamedValue& field = record.arguments[column];

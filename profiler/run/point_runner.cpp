@@ -68,7 +68,7 @@ void PointRunner::list_refused(const WorkItem& item) {
 void PointRunner::list(const WorkItem& item) {
   if (item.vendor) send(records_.make(item.problem, {item.vendor}));
   for (const KernelPointer& kernel : item.kernels) {
-    send(records_.make(item.problem, {kernel, item.knobs.over({})}));
+    send(records_.make(item.problem, workshop_.planner.usual(item, kernel)));
   }
 }
 
@@ -92,7 +92,8 @@ void PointRunner::run_each(const WorkItem& item) {
     });
   };
   if (item.vendor) run({item.vendor}, true);
-  for (const KernelPointer& kernel : item.kernels) run({kernel, item.knobs.over({})}, false);
+  for (const KernelPointer& kernel : item.kernels)
+    run(workshop_.planner.usual(item, kernel), false);
 }
 
 void PointRunner::run_best(const WorkItem& item) {

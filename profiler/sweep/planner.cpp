@@ -19,11 +19,13 @@ void add_once(std::vector<T>& items, T item) {
 }
 
 /// What CUTLASS tries for each kernel when it tunes one.
-std::vector<Tuning> tile_orders() {
+std::vector<Tuning> tile_orders(Tuning tuning) {
   std::vector<Tuning> tunings;
   for (const int swizzle : {1, 2, 4, 8}) {
     for (const RasterOrder order : {RasterOrder::along_n, RasterOrder::along_m}) {
-      tunings.push_back({.raster_order = order, .swizzle_size = swizzle});
+      tuning.raster_order = order;
+      tuning.swizzle_size = swizzle;
+      tunings.push_back(tuning);
     }
   }
   return tunings;
@@ -148,20 +150,29 @@ void Planner::add_vendor(const std::set<Provider>& providers, WorkItem& item,
   }
 }
 
+Contender Planner::usual(const WorkItem& item, const KernelPointer& kernel) const {
+  // A wgrad has few tiles and a long k, so without split-K it would leave most of a GPU idle.
+  if (item.timed().signature.kind == GemmKind::wgrad && !item.knobs.split_k_slices) {
+    const Tuning held = item.knobs.over(kernel->tunings(item.timed(), selector_.target()).at(0));
+    if (!kernel->supports(item.timed(), held)) return {kernel, held};
+  }
+  return {kernel, item.knobs.over({})};
+}
+
 std::vector<Contender> Planner::contenders(const WorkItem& item,
                                            const KernelPointer& kernel) const {
   std::vector<Tuning> wanted;
   if (options_.best) {
     wanted = kernel->tunings(item.timed(), selector_.target());
   } else if (options_.tune_each_kernel || options_.search_sizes) {
-    wanted = tile_orders();
+    wanted = tile_orders(usual(item, kernel).tuning);
   }
   std::vector<Tuning> tunings;
   for (const Tuning& tuning : wanted) {
     const Tuning held = item.knobs.over(tuning);
     if (!kernel->supports(item.timed(), held)) add_once(tunings, held);
   }
-  if (tunings.empty()) tunings.push_back(item.knobs.over({}));
+  if (tunings.empty()) return {usual(item, kernel)};
 
   std::vector<Contender> result;
   result.reserve(tunings.size());

@@ -40,6 +40,8 @@ class Planner {
   /// Whether a kernel passes the filters of some point.
   bool has_match(Sweep sweep);
 
+  /// A kernel with the given knobs, and the usual values of the others.
+  Contender usual(const WorkItem& item, const KernelPointer& kernel) const;
   /// A kernel with each setting of the knobs that the options ask to compare on an item.
   std::vector<Contender> contenders(const WorkItem& item, const KernelPointer& kernel) const;
   /// The same for all of its kernels.
