@@ -5,28 +5,58 @@
 #include "sabre/cpu/cpu_device.h"
 #include "sabre/cpu/cpu_family.h"
 #include "sabre/reference/vendor/openblas.h"
+#include "support/example_problems.h"
+#include "support/random_convolutions.h"
 
 namespace sabre::support {
 namespace {
 
-TEST(RandomProblems, EachHasACpuKernelThatPasses) {
+/// A random CPU kernel, with random knobs where it takes them.
+void expect_a_kernel_to_pass(Workbench& workbench, RandomDraws& draws, const GemmProblem& problem,
+                             uint64_t seed) {
+  Device& device = workbench.device();
+  const KernelList kernels = cpu_family().build(problem.signature, device.target(), {});
+  ASSERT_FALSE(kernels.empty()) << describe(problem);
+  const KernelPointer kernel = draws.pick(kernels);
+  Tuning tuning = draws.tuning();
+  if (kernel->supports(problem, tuning)) tuning = {};
+  SCOPED_TRACE(kernel->description().name + " on " + describe(problem, tuning));
+  ASSERT_EQ(kernel->supports(problem, tuning), std::nullopt);
+
+  Verifier verifier(workbench, problem, {}, seed);
+  const Verdict verdict = verifier.check(*kernel->prepare(problem, tuning, device));
+  EXPECT_TRUE(is_right(verdict, problem)) << verdict.message;
+}
+
+template <class Generator>
+void expect_each_to_pass(ProblemLimits limits, int count) {
   CpuDevice device;
   Workbench workbench(device);
-  ProblemGenerator generator(2019, {.extent = 96, .products = 2'000'000});
-  for (int i = 0; i < 400; ++i) {
+  Generator generator(2019, limits);
+  for (int i = 0; i < count && !::testing::Test::HasFatalFailure(); ++i) {
     const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
-    const KernelList kernels = cpu_family().build(problem.signature, device.target(), {});
-    ASSERT_FALSE(kernels.empty()) << describe(problem);
-    const KernelPointer kernel = generator.pick(kernels);
-    Tuning tuning = generator.tuning();
-    if (kernel->supports(problem, tuning)) tuning = {};
-    SCOPED_TRACE(kernel->description().name + " on " + describe(problem, tuning));
-    ASSERT_EQ(kernel->supports(problem, tuning), std::nullopt);
-
-    Verifier verifier(workbench, problem, {}, i);
-    const Verdict verdict = verifier.check(*kernel->prepare(problem, tuning, device));
-    EXPECT_TRUE(is_right(verdict, problem)) << verdict.message;
+    expect_a_kernel_to_pass(workbench, generator, problem, i);
   }
+}
+
+TEST(RandomProblems, EachHasACpuKernelThatPasses) {
+  expect_each_to_pass<ProblemGenerator>({.extent = 96, .products = 2'000'000}, 400);
+}
+
+TEST(RandomConvolutions, EachHasACpuKernelThatPasses) {
+  expect_each_to_pass<ConvolutionGenerator>({.extent = 48, .products = 4'000'000}, 250);
+}
+
+TEST(LongConvolution, AWgradOfOverAMillionTermsPassesInF16) {
+  using enum NumericType;
+  CpuDevice device;
+  Workbench workbench(device);
+  RandomDraws draws(1, {});
+  const ConvAxis axis = conv_axis(112, 1);
+  const GemmProblem problem =
+      make_conv_problem(conv_signature(GemmKind::wgrad, f16, f32, f16),
+                        {.n = 128, .c = 2, .k = 2, .axes = {{}, axis, axis}});
+  expect_a_kernel_to_pass(workbench, draws, problem, 1);
 }
 
 TEST(RandomProblems, OpenBlasPassesThoseThatItTakes) {

@@ -1,4 +1,5 @@
 // Kernels of every family compile, with no spill and no C75xx notice.
+#include <algorithm>
 #include <array>
 #include <random>
 #include <set>
@@ -11,15 +12,25 @@
 #include "sabre/runtime/nvrtc.h"
 #include "sabre/runtime/parallel.h"
 #include "sabre/runtime/targets.h"
+#include "support/example_problems.h"
 #include "support/small_group_layers.h"
 
 namespace sabre {
 namespace {
 
 using enum NumericType;
+using support::conv_axis;
 using testing::IsEmpty;
 
 constexpr GemmCoord usual_size = {2048, 2048, 2048};
+
+ConvGeometry layer(int channels, int groups, const ConvAxis& axis) {
+  return {.n = 32,
+          .c = channels,
+          .k = std::max(channels, 64),
+          .groups = groups,
+          .axes = {{}, axis, axis}};
+}
 
 class Catalogue : public testing::Test {
  protected:
@@ -37,17 +48,21 @@ class Catalogue : public testing::Test {
   /// Adds kernels of each family in turn, until there are `count` sources.
   void add_sample(const Target& target, size_t count) {
     const std::vector<const KernelFamily*> families = gpu_families();
-    const std::array<std::vector<GemmSignature>, 4> signatures = {
-        valid_signatures(GemmKind::universal), valid_signatures(GemmKind::array),
+    const std::array<std::vector<GemmSignature>, 7> signatures = {
+        valid_signatures(GemmKind::universal),
+        valid_signatures(GemmKind::array),
         valid_signatures(GemmKind::planar_complex),
-        valid_signatures(GemmKind::planar_complex_array)};
+        valid_signatures(GemmKind::planar_complex_array),
+        valid_signatures(GemmKind::fprop),
+        valid_signatures(GemmKind::dgrad),
+        valid_signatures(GemmKind::wgrad)};
     random_.seed(target.compute_capability);
     constexpr int tries_for_each_family = 200;
     for (size_t turn = 0; sources_.size() < count; ++turn) {
       ASSERT_LT(turn, 100 * count) << "too few kernels for sm_" << target.compute_capability;
       const KernelFamily& family = *families[turn % families.size()];
       for (int tries = 0; tries < tries_for_each_family; ++tries) {
-        const auto& of_kind = random_() % 2 == 0 ? signatures[0] : pick(signatures);
+        const auto& of_kind = random_() % 4 == 0 ? signatures[0] : pick(signatures);
         if (add_one(family, draw_problem(of_kind), target)) break;
       }
     }
@@ -77,10 +92,23 @@ class Catalogue : public testing::Test {
     for (int tries = 0; tries < 5000 && signature.a.element != input; ++tries) {
       signature = pick(signatures);
     }
+    if (is_convolution(signature.kind)) return make_conv_problem(signature, draw_layer(signature));
     constexpr std::array<GemmCoord, 5> sizes = {
         {usual_size, {512, 512, 8192}, {16, 4096, 4096}, {1001, 1001, 1001}, {16, 16, 16}}};
     const GemmCoord size = pick(sizes);
     return make_gemm_problem(signature, size, size.k == 16 ? 10000 : 1);
+  }
+
+  /// Dense, strided, pointwise, a stem, depthwise or grouped.
+  ConvGeometry draw_layer(const GemmSignature& signature) {
+    const std::array<ConvGeometry, 7> layers = {
+        layer(256, 1, conv_axis(14, 3, 1)),   layer(128, 1, conv_axis(56, 3, 1, 2)),
+        layer(64, 1, conv_axis(56, 1)),       layer(3, 1, conv_axis(224, 7, 3, 2)),
+        layer(144, 144, conv_axis(56, 3, 1)), layer(192, 192, conv_axis(28, 7, 3)),
+        layer(256, 32, conv_axis(28, 3, 1))};
+    ConvGeometry geometry = is_interleaved(signature.a.layout) ? layers.front() : pick(layers);
+    if (traits(signature.a.layout).spatial_rank == 3) geometry.axes[0] = conv_axis(8, 3, 1);
+    return geometry;
   }
 
   bool add_one(const KernelFamily& family, const GemmProblem& problem, const Target& target) {
@@ -126,6 +154,19 @@ TEST_F(Catalogue, DirectKernelsOfRealLayersCompileCleanly) {
   const Target hopper = made_up_target(90);
   for (const GemmProblem& problem : support::small_group_problems()) {
     add(*direct_family().specialists(problem, hopper).at(0), problem);
+  }
+  expect_clean_compiles(hopper);
+}
+
+TEST_F(Catalogue, TheFirstKernelsForADenseLayerCompileCleanly) {
+  const Target hopper = made_up_target(90);
+  for (const GemmKind direction : {GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad}) {
+    const GemmProblem problem = make_conv_problem(support::conv_signature(direction, f16, f32, f16),
+                                                  layer(128, 1, conv_axis(28, 3, 1)));
+    for (const KernelFamily* family : gpu_families()) {
+      const KernelList kernels = family->search_space(problem, hopper);
+      if (!kernels.empty()) add(*kernels.front(), problem);
+    }
   }
   expect_clean_compiles(hopper);
 }
