@@ -52,8 +52,8 @@ class Verifier {
            uint64_t seed);
   ~Verifier();
 
-  /// Runs the plan in every pass. A fault throws DeviceError. `rounds_twice` is for a
-  /// vendor's stand-in that stores one real product in D and then adds another to it.
+  /// Runs the plan in every pass. A fault throws DeviceError. `rounds_twice` is for a vendor's
+  /// plan that rounds partial sums to D's type before it adds them.
   Verdict check(const Plan& plan, bool rounds_twice = false);
 
   /// A shorter check for after timing: two runs back to back, of which the second inherits the

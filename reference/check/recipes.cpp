@@ -23,9 +23,9 @@ Recipe exact_recipe(const GemmProblem& problem, const ExactInputs& exact, int64_
   // C is -1, 0 or 1. Where it is 0, not even a large beta hides the product.
   const Distribution c{.kind = DistributionKind::uniform, .min = -1.49, .max = 1.49, .scale = 0};
   const double excess = epilogue_excess(problem, exact.largest_sum, 1);
-  const double one_product =
-      gain(problem.alpha) * largest_term * static_cast<double>(exact.uncancelled) +
-      gain(problem.beta);
+  const double largest_part =
+      std::min(exact.largest_sum, largest_term * static_cast<double>(exact.uncancelled));
+  const double one_product = gain(problem.alpha) * largest_part + gain(problem.beta);
   return {.name = "exact",
           .inputs = {a, b, make_data(c, 2, seed)},
           .limits = {{.element = excess}},

@@ -1,7 +1,8 @@
+#include "sabre/reference/vendor/cudnn.h"
+
 #include <gmock/gmock.h>
 
 #include "sabre/profiler/measure/bench.h"
-#include "sabre/reference/vendor/vendors.h"
 #include "support/gpu_test.h"
 #include "support/random_convolutions.h"
 
@@ -30,14 +31,14 @@ class Cudnn : public GpuTest {
     }
   }
 
-  /// Some engines round partial sums or transform the operands, which is rightly rejected.
+  /// Some engines transform the operands or mishandle padding, and are rightly rejected.
   static void expect_one_to_pass(const GemmProblem& problem,
                                  const std::vector<Algorithm>& algorithms) {
     Verifier verifier(workbench(), problem, {.providers = {{device, cudnn}}}, 1);
     std::string rejections;
     for (const Algorithm& algorithm : algorithms) {
-      const Verdict verdict = verifier.check(*algorithm.plan);
-      ASSERT_EQ(verdict.references.size(), 2);
+      const Verdict verdict = verifier.check(*algorithm.plan, algorithm.rounds_twice);
+      ASSERT_EQ(verdict.references.contains(cudnn), cudnn_can_verify(problem));
       if (is_right(verdict, problem)) return;
       rejections += algorithm.name + ": " + verdict.message + "\n";
     }
