@@ -23,7 +23,7 @@ void __syncthreads();
 void __syncwarp(unsigned mask = ~0U);
 void __threadfence();
 size_t __cvta_generic_to_shared(const void* pointer);
-bool __isGlobal(const void* pointer);
+[[gnu::const]] bool __isGlobal(const void* pointer);
 
 unsigned __float_as_uint(float value);
 float __uint_as_float(unsigned word);
