@@ -30,14 +30,16 @@ const std::vector<TilingGroup>& tiling_groups() {
   static const std::vector<TilingGroup> groups = {
       {cooperative, 128, {16, 32, 64, 96, 128, 144, 160, 176, 192, 208, 224, 240, 256}, pairs},
       {cooperative, 192, {96, 128, 192}, pairs},
-      {cooperative, 256, {64, 128, 144, 160, 176, 192}, pairs},
-      {cooperative, 128, {64, 128, 192, 256}, pairs, true},
+      {cooperative, 256, {32, 64, 128, 144, 160, 176, 192}, pairs},
+      {cooperative, 128, {32, 64, 128, 192, 256}, pairs, true},
+      {cooperative, 256, {32, 64}, pairs, true},
       {cooperative, 128, {16, 32, 64, 128, 256}, splitting},
       {pingpong, 64, {32, 64, 128, 192, 208, 256}, pairs},
       {pingpong, 128, {64, 128, 160, 176, 192}, pairs},
+      {pingpong, 256, {32}, pairs},
       {single, 64, {8, 16, 32, 64, 96, 128, 192, 256}, pairs},
       {single, 64, {8, 16, 32, 64, 128}, splitting},
-      {single, 64, {8, 16, 32, 64, 128}, pairs, true},
+      {single, 64, {8, 16, 32, 64, 128, 192, 224, 256}, pairs, true},
   };
   return groups;
 }
