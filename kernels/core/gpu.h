@@ -31,7 +31,6 @@ struct LaunchShape {
 struct Im2colShape {
   std::array<int, 3> lower{};
   std::array<int, 3> upper{};
-  std::array<uint32_t, 3> steps = {1, 1, 1};
 };
 
 /// A tensor for TMA, innermost axis first. Reads outside it give zeros.
@@ -45,8 +44,9 @@ struct TensorMapShape {
   std::array<uint64_t, max_rank> extents{};
   std::array<uint64_t, max_rank - 1> stride_bytes{};  ///< Of every axis but the innermost.
   std::array<uint32_t, max_rank> box{};
-  int swizzle_bytes = 0;              ///< 0, 32, 64 or 128.
-  int l2_promotion_bytes = 128;       ///< 0, 64, 128 or 256.
+  std::array<uint32_t, max_rank> steps = {1, 1, 1, 1, 1};  ///< Between the elements that it takes.
+  int swizzle_bytes = 0;                                   ///< 0, 32, 64 or 128.
+  int l2_promotion_bytes = 128;                            ///< 0, 64, 128 or 256.
   std::optional<Im2colShape> im2col;  ///< With it, the box is channels by pixels.
 };
 

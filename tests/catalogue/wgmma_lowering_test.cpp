@@ -137,6 +137,19 @@ TEST(WgmmaLowering, AStemsRowOfTapsIsOneRun) {
   EXPECT_EQ(stem.product.size().k, 7 * 32);
 }
 
+TEST(WgmmaLowering, PixelsThatMakeABoxNeedNoIm2col) {
+  const ConvAxis axis{.input = 24, .filter = 3, .output = 12, .pad = 1, .stride = 2};
+  const Lowering lowering =
+      lower(convolution(GemmKind::fprop, {4, 64, 8, 1, {{}, axis, axis}}), false, 64);
+  EXPECT_THAT(image_map(lowering, 4).box, testing::ElementsAre(64, 7, 1, 1, 1));
+  EXPECT_THAT(image_map(lowering, 48).box, testing::ElementsAre(64, 23, 7, 1, 1));
+  EXPECT_THAT(image_map(lowering, 288).box, testing::ElementsAre(64, 23, 23, 1, 2));
+  EXPECT_FALSE(image_map(lowering, 48).im2col);
+  // The second 8 would run past the end of a row, and the second 96 past the end of an image.
+  EXPECT_TRUE(image_map(lowering, 8).im2col);
+  EXPECT_TRUE(image_map(lowering, 96).im2col);
+}
+
 TEST(WgmmaLowering, AReachBeyondTheHardwaresIsRefused) {
   const ConvAxis axis{.input = 50, .filter = 3, .output = 50, .pad = 17, .dilation = 17};
   EXPECT_THAT(

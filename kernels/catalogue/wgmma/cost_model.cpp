@@ -14,6 +14,7 @@ constexpr double cycles_per_microsecond = 1700;
 constexpr double memory_rate = 1750;
 constexpr double l2_rate = 12000;
 constexpr double sm_load_rate = 64;
+constexpr double im2col_rate = 30;
 constexpr double shared_rate = 128;
 constexpr double load_latency = 2000;
 constexpr double launch_cycles = 4500;  // From one kernel's end to the next one's first product.
@@ -34,6 +35,16 @@ double product_cycles(const Config& config) {
   return each * per_sum * planes(config) * unhidden_promotion * power;
 }
 
+/// The time that a block's TMA unit takes over its share of one stage.
+double issue_cycles(const Config& config) {
+  const auto cycles = [&](Side side) {
+    const OperandTile tile = operand_tile(config, side);
+    const bool gathered = side == config.image.side && !config.image.boxed;
+    return pieces(config) * tile.bytes() / (tile.sharers * (gathered ? im2col_rate : sm_load_rate));
+  };
+  return cycles(Side::a) + cycles(Side::b);
+}
+
 /// One step of the main loop, with `blocks` blocks at work on `sms` multiprocessors.
 double step_cycles(const Config& config, GemmCoord size, int blocks, int sms) {
   const auto fetched = [&](const OperandTile& tile, int64_t extent) {
@@ -41,7 +52,8 @@ double step_cycles(const Config& config, GemmCoord size, int blocks, int sms) {
     return pieces(config) * tile.bytes() * inside / tile.sharers;
   };
   const double from_l2 = fetched(a_tile(config), size.m) + fetched(b_tile(config), size.n);
-  const double on_sm = std::max(product_cycles(config), stage_bytes(config) / sm_load_rate);
+  const double on_sm =
+      std::max({product_cycles(config), issue_cycles(config), stage_bytes(config) / sm_load_rate});
   // Multicast saves power too.
   const double power = 1 + 0.1 * from_l2 / (sm_load_rate * on_sm);
   return overlapped(std::max(ceil_div(blocks, sms) * on_sm * power, load_latency / config.stages),

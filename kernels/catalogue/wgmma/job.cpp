@@ -46,6 +46,8 @@ Job::Job(const Design& chosen, const GemmProblem& given_problem, const Tuning& g
     problem = lowering->product;
     config.image.run = lowering->run;
     config.image.scatters = problem.batch_count > 1;
+    config.image.boxed =
+        makes_boxes(*lowering, operand_tile(config, config.image.side).box_lines());
     config.signature.d.element = problem.signature.d.element;
   }
   if (design.transposes) problem = sabre::transposed(problem);

@@ -1,6 +1,7 @@
 #include "sabre/catalogue/wgmma/lowering.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -161,7 +162,7 @@ void slide(Lowering& lowering, const Seen& seen) {
         inner == 0 ? seen.row_pitch * bytes : image.stride_bytes.at(inner) * extent;
     image.im2col->lower.at(inner) = slid.first_base;
     image.im2col->upper.at(inner) = slid.first_base + (pixels - 1) * slid.base_step + 1 - extent;
-    image.im2col->steps.at(inner) = slid.base_step;
+    image.steps.at(inner + 1) = slid.base_step;
   }
 }
 
@@ -207,6 +208,24 @@ void multiply(Lowering& lowering, const Seen& seen) {
                                    .batch_stride = seen.tap_pitch};
 }
 
+/// The extents, in the image, of a box of `pixels` consecutive pixels, if they make one.
+std::optional<std::array<uint32_t, TensorMapShape::max_rank>> box_of(const Lowering& lowering,
+                                                                     int pixels) {
+  constexpr int longest = 256;
+  std::array<uint32_t, TensorMapShape::max_rank> box = {static_cast<uint32_t>(lowering.run)};
+  const int rank = lowering.image.rank - 2;
+  for (int inner = 0; inner < rank; ++inner) {
+    const int extent = lowering.window.pixels.extents[width - inner].value();
+    const int taken = std::min(pixels, extent);
+    const int span = (taken - 1) * lowering.window.axes[width - inner].base_step + 1;
+    if (std::max(pixels, extent) % taken != 0 || span > longest) return {};
+    box.at(inner + 1) = span;
+    pixels /= taken;
+  }
+  box.at(rank + 1) = pixels;
+  return box;
+}
+
 }  // namespace
 
 GemmSignature implicit_signature(const GemmSignature& convolution) {
@@ -250,6 +269,20 @@ Lowering lower(const GemmProblem& convolution, bool pads, int widest_run) {
   slide(lowering, seen);
   multiply(lowering, seen);
   return lowering;
+}
+
+bool makes_boxes(const Lowering& lowering, int pixels) {
+  return box_of(lowering, pixels).has_value();
+}
+
+TensorMapShape image_map(const Lowering& lowering, int pixels) {
+  TensorMapShape map = lowering.image;
+  map.box = {static_cast<uint32_t>(lowering.run), static_cast<uint32_t>(pixels)};
+  if (const auto box = box_of(lowering, pixels)) {
+    map.box = *box;
+    map.im2col.reset();
+  }
+  return map;
 }
 
 Refusal check_limits(const Lowering& lowering) {

@@ -17,7 +17,7 @@ struct Lowering {
   GemmProblem product;
   int run = 0;  ///< The channels in one box.
   Window window;
-  TensorMapShape image;  ///< Without its base and its box.
+  TensorMapShape image;  ///< In im2col mode, without its base and its box.
   /// The input that is no image: in wgrad the output's gradient, and else the filter, with a batch
   /// for each tap.
   Matrix matrix;
@@ -38,6 +38,13 @@ Refusal check_lowerable(const GemmProblem& convolution);
 
 /// With `pads`, the inputs are first copied with aligned channels.
 Lowering lower(const GemmProblem& convolution, bool pads, int widest_run);
+
+/// Whether every `pixels` consecutive pixels, from a multiple of that on, make a box of the image:
+/// part of a row, or whole rows, planes or images. TMA loads those twice as fast as it gathers.
+bool makes_boxes(const Lowering& lowering, int pixels);
+
+/// The image's tensor map for loads of `pixels` pixels, without its base and its swizzle.
+TensorMapShape image_map(const Lowering& lowering, int pixels);
 
 /// Why TMA cannot follow a lowering.
 Refusal check_limits(const Lowering& lowering);

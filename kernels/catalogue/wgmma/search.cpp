@@ -34,7 +34,7 @@ const std::vector<TilingGroup>& tiling_groups() {
       {cooperative, 128, {32, 64, 128, 192, 256}, pairs, true},
       {cooperative, 256, {32, 64}, pairs, true},
       {cooperative, 128, {16, 32, 64, 128, 256}, splitting},
-      {pingpong, 64, {32, 64, 128, 192, 208, 256}, pairs},
+      {pingpong, 64, {32, 64, 128, 192, 208, 224, 256}, pairs},
       {pingpong, 128, {64, 128, 160, 176, 192}, pairs},
       {pingpong, 256, {32}, pairs},
       {single, 64, {8, 16, 32, 64, 96, 128, 192, 256}, pairs},
@@ -65,6 +65,11 @@ std::vector<Design> all_designs(const GemmProblem& problem) {
         Tiling tiling{
             {group.rows, columns, usual_depth(signature)}, cluster, group.teamwork, group.stream_k};
         add(tiling);
+        if (signature.kind == GemmKind::wgrad && group.stream_k) {
+          // Images are often a multiple of three or seven wide, and these take whole rows of them.
+          for (const int pixels : {96, 112})
+            add({{group.rows, columns, pixels}, cluster, group.teamwork, true});
+        }
         // Where the loads are all that there is to do, longer lines come faster from memory.
         if (group.teamwork != single) continue;
         tiling.tile.k *= columns <= 16 && cluster.k == 1 ? 4 : 2;

@@ -57,11 +57,11 @@ std::string config_declaration(const Config& config) {
   return fmt::format(
       "constexpr wgmma::Config config{{.signature = {}, .tile = {}, .cluster = {}, .stages = {}, "
       ".teamwork = wgmma::Teamwork{{{}}}, .reads_c = {}, .whole_tiles = {}, .split_tiles = {}, "
-      ".adds_parts = {}, .image = {{wgmma::Side{{{}}}, {}, {}, {}}}}};\n",
+      ".adds_parts = {}, .image = {{wgmma::Side{{{}}}, {}, {}, {}, {}}}}};\n",
       initializer(signature), initializer(config.tile), initializer(config.cluster), config.stages,
       static_cast<int>(config.teamwork), config.reads_c, config.whole_tiles, config.split_tiles,
       config.adds_parts, static_cast<int>(config.image.side), config.image.rank, config.image.run,
-      config.image.scatters);
+      config.image.scatters, config.image.boxed);
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ struct ImageConfig {
   int rank = 2;
   int run = 0;            ///< The channels in one box: 32, 64 or 128 bytes of them.
   bool scatters = false;  ///< A strided dgrad: each batch is a residue, whose rows of D lie apart.
+  bool boxed = false;     ///< The pixels of a load make a box, and need no im2col mode.
 };
 
 struct Config {

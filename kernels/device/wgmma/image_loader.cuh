@@ -33,8 +33,8 @@ class TapLoader {
 #pragma unroll
     for (int piece = 0; piece < count; ++piece) {
       const ChannelRun run = runs_.run(step * count + piece, C.image.run);
-      gather_box<rank, (ImageShare::tile.sharers > 1)>(image_.address(stage, piece, 0), image_.map,
-                                                       base_, run, done, image_.mask);
+      gather_box<C.image, (ImageShare::tile.sharers > 1)>(
+          image_.address(stage, piece, 0), image_.map, base_, run, done, image_.mask);
       load_piece(filter_, stage, piece, {run.filter}, run.channel, done);
     }
   }
@@ -68,8 +68,8 @@ class PixelLoader {
     const conv::GridPoint base = window_.base<rank>(step * C.tile.k + image_.first_line);
 #pragma unroll
     for (int slab = 0; slab < slabs; ++slab) {
-      gather_box<rank, (ImageShare::tile.sharers > 1)>(image_.address(stage, 0, slab), image_.map,
-                                                       base, runs_[slab], done, image_.mask);
+      gather_box<C.image, (ImageShare::tile.sharers > 1)>(
+          image_.address(stage, 0, slab), image_.map, base, runs_[slab], done, image_.mask);
     }
   }
 

@@ -62,22 +62,19 @@ std::string describe(const TensorMapShape& shape) {
 CUresult encode_tiled(const TensorMapShape& shape, CUtensorMap& map) {
   static const auto encode =
       find_encoder<decltype(&cuTensorMapEncodeTiled)>("cuTensorMapEncodeTiled");
-  constexpr std::array<uint32_t, TensorMapShape::max_rank> every_element = {1, 1, 1, 1, 1};
   return encode(&map, data_type(shape), shape.rank, const_cast<void*>(shape.base),
                 shape.extents.data(), shape.stride_bytes.data(), shape.box.data(),
-                every_element.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle(shape.swizzle_bytes),
+                shape.steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle(shape.swizzle_bytes),
                 promotion(shape.l2_promotion_bytes), CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
 }
 
 CUresult encode_im2col(const TensorMapShape& shape, CUtensorMap& map) {
   static const auto encode =
       find_encoder<decltype(&cuTensorMapEncodeIm2col)>("cuTensorMapEncodeIm2col");
-  const auto& [lower, upper, steps] = *shape.im2col;
-  const std::array<uint32_t, TensorMapShape::max_rank> all_steps = {1, steps[0], steps[1], steps[2],
-                                                                    1};
+  const auto& [lower, upper] = *shape.im2col;
   return encode(&map, data_type(shape), shape.rank, const_cast<void*>(shape.base),
                 shape.extents.data(), shape.stride_bytes.data(), lower.data(), upper.data(),
-                shape.box[0], shape.box[1], all_steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
+                shape.box[0], shape.box[1], shape.steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
                 swizzle(shape.swizzle_bytes), promotion(shape.l2_promotion_bytes),
                 CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
 }
