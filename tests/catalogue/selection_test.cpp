@@ -163,6 +163,25 @@ TEST(Selection, EveryProblemHasKernelsAndEachNameFindsItsKernelAgain) {
   }
 }
 
+Names convolutions(int rank, const std::string& pattern) {
+  return selected({.signature = {.spatial_rank = rank}, .patterns = {{pattern}}});
+}
+
+TEST(Selection, ThePatternsOfCutlassReachConvolutions) {
+  EXPECT_THAT(convolutions(2, "*").size(), AllOf(testing::Gt(12), testing::Lt(64)));
+  for (const char* pattern :
+       {"simt_sfprop", "s1688fprop", "cutlass_tensorop_h16816dgrad_optimized_*",
+        "cutlass3x_sm90_tensorop_fprop_f16nhwc_*", "tensorop*s*wgrad_optimized_f16",
+        "cutlass_simt_sfprop_optimized_128x128_8x2_nhwc"}) {
+    EXPECT_THAT(convolutions(2, pattern), AllOf(Not(IsEmpty()), Each(HasSubstr("nhwc"))))
+        << pattern;
+  }
+  EXPECT_THAT(convolutions(2, "fprop*nchw"), Not(IsEmpty()));
+  EXPECT_THAT(convolutions(3, "fprop3d"), Not(IsEmpty()));
+  EXPECT_THAT(convolutions(2, "fprop3d"), IsEmpty());
+  EXPECT_THAT(matching("fprop"), IsEmpty());
+}
+
 TEST(Selector, RemembersASelection) {
   Selector selector(gpu_families(), hopper);
   const auto first = selector.select({.op_class = OpClass::simt});
