@@ -25,6 +25,23 @@ TileRequest combined(const TileRequest& first, const TileRequest& second) {
           .alignment = first.alignment ? first.alignment : second.alignment};
 }
 
+/// What to ask of the families. A name whose stages are 0 is built with them left open, and the
+/// filter then checks the count.
+TileRequest request_for(const KernelFilter& filter, const NamePattern& pattern) {
+  TileRequest given = filter.tile;
+  if (pattern.text.find("_0_") != std::string::npos) given.stages.reset();
+  return combined(given, pattern.spelt_request());
+}
+
+/// The channels-last signatures of a filter, unless it asks for every layout.
+Signatures channels_last(const SignatureFilter& filter) {
+  const auto is_open = [](const OperandFilter& tensor) { return tensor.every_layout; };
+  if (std::any_of(filter.tensors.begin(), filter.tensors.end(), is_open)) return {};
+  Signatures signatures = matching_signatures(filter);
+  std::erase_if(signatures, [](const GemmSignature& s) { return !is_channels_last(s.a.layout); });
+  return signatures;
+}
+
 /// The signature filters under which to look for a pattern, in turn. A name spells its layouts,
 /// kind and math mode, so a pattern reaches those that no flag has fixed.
 std::vector<SignatureFilter> readings(SignatureFilter filter, const NamePattern& pattern) {
@@ -55,7 +72,7 @@ class OfferSearch {
         target_(target),
         filter_(filter),
         pattern_(std::move(pattern)),
-        request_(combined(filter.tile, pattern_.spelt_request())) {}
+        request_(request_for(filter, pattern_)) {}
 
   /// Stops at the first step of the widening that finds anything.
   Offers run() {
@@ -67,6 +84,7 @@ class OfferSearch {
       if (collect(defaults, Source::built)) break;
       const Signatures usual = usual_signatures(reading);
       if (collect(usual, Source::curated) || collect(usual, Source::built)) break;
+      if (reading.spatial_rank > 0 && collect_distinct(channels_last(reading))) break;
       if (collect_distinct(matching_signatures(reading))) break;
     }
     return std::move(found_);

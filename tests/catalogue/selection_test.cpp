@@ -182,6 +182,16 @@ TEST(Selection, ThePatternsOfCutlassReachConvolutions) {
   EXPECT_THAT(matching("fprop"), IsEmpty());
 }
 
+TEST(Selection, ANameWithOpenStagesTakesTheCountThatItsRowShows) {
+  KernelFilter filter{.patterns = {{"fprop_f16nhwc_*_128x160x64_2x1x1_0_*pingpong"}}};
+  filter.signature.spatial_rank = 2;
+  const KernelPointer kernel = Selection(gpu_families(), hopper, filter).preferred().at(0);
+  filter.tile.stages = kernel->description().tile.stages;
+  EXPECT_THAT(selected(filter), Contains(kernel->description().name));
+  filter.tile.stages = kernel->description().tile.stages + 1;
+  EXPECT_THAT(selected(filter), IsEmpty());
+}
+
 TEST(Selector, RemembersASelection) {
   Selector selector(gpu_families(), hopper);
   const auto first = selector.select({.op_class = OpClass::simt});
