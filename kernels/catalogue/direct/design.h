@@ -7,6 +7,9 @@
 
 namespace sabre::direct {
 
+/// Of a slab, and so the most warps of a block.
+constexpr int most_chunks = 24;
+
 /// Why no tiling can serve a convolution, if that is so.
 Refusal check_geometry(const GemmProblem& problem);
 

@@ -51,7 +51,7 @@ class DirectFamily final : public KernelFamily {
   }
 
   KernelList search_space(const GemmProblem& problem, const Target& target) const override {
-    return most_promising(problem, target, 12);
+    return most_promising(problem, target, 8);
   }
 };
 

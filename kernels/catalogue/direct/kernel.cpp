@@ -71,7 +71,7 @@ KernelPointer make_kernel(const GemmSignature& signature, const Target& target,
   const auto& [rows, columns, chunks, stages] = tiling;
   const bool whole_runs = columns == run_length ? rows % 2 == 0 : columns % (2 * run_length) == 0;
   const bool exists = whole_runs && within(rows, 28) && within(columns, 256) &&
-                      within(chunks, 24) && within(stages, 4);
+                      within(chunks, most_chunks) && within(stages, 4);
   return exists ? std::make_shared<DirectKernel>(signature, target, tiling) : nullptr;
 }
 

@@ -1,39 +1,41 @@
 #include "sabre/catalogue/direct/search.h"
 
 #include <algorithm>
-#include <array>
+#include <set>
 #include <utility>
 
 namespace sabre::direct {
 namespace {
 
 /// Rows and columns. The sides of most networks' images are multiples of 7 or of 8.
-constexpr std::array<Pixel, 13> tile_sizes = {{{7, 16},
-                                               {8, 16},
-                                               {14, 16},
-                                               {4, 32},
-                                               {4, 16},
-                                               {2, 16},
-                                               {14, 8},
-                                               {8, 8},
-                                               {4, 8},
-                                               {2, 64},
-                                               {1, 128},
-                                               {1, 64},
-                                               {1, 16}}};
+constexpr Pixel tile_sizes[] = {{7, 16}, {8, 16}, {14, 16}, {4, 32}, {4, 16},  {2, 16}, {28, 8},
+                                {14, 8}, {8, 8},  {4, 8},   {2, 64}, {1, 128}, {1, 64}, {1, 16}};
+
+/// In chunks. An odd number would split the memory's sectors between blocks, unless it is all of a
+/// pixel's.
+std::set<int> slab_widths(const GemmProblem& problem) {
+  std::set<int> widths = {2, 4, 6, 8};
+  const int whole = problem.geometry().c / full_alignment(problem.signature.a.element);
+  if (whole <= most_chunks) widths.insert(whole);
+  return widths;
+}
 
 /// Nanoseconds, less what all tilings spend alike. The rates are fitted to times on an H100.
 double cost(const Design& design, const Target& target) {
   const Config& config = design.config;
   const Tiling& tiling = config.tiling;
-  const int workers = design.workers(design.resident_blocks(target) * target.sm_count);
+  const int resident = design.resident_blocks(target);
+  const int workers = design.workers(resident * target.sm_count);
   const int turns = (design.params.schedule.tiles - 1) / workers + 1;
   const int neighbours = ceil_div(workers * design.slabs(), target.sm_count);
 
   const double pixels = config.halo().pixels() + config.results().pixels();
   const double products = tiling.rows * tiling.columns * config.down.taps * config.terms();
   const double busy = 0.14 * pixels + tiling.chunks * (8 + 0.1 * pixels + 0.025 * products);
-  if (!design.is_wgrad()) return turns * (100 + 1.6 * pixels + neighbours * busy);
+  if (!design.is_wgrad()) {
+    const double unhidden_loads = resident == 1 ? 1.4 : 1;
+    return turns * (100 + 1.6 * pixels + neighbours * busy) * unhidden_loads;
+  }
   const double partial_sums = tiling.chunks * config.filter_elements_per_chunk();
   return turns * (300 + neighbours * busy) + 0.4 * neighbours * partial_sums;
 }
@@ -43,13 +45,11 @@ double cost(const Design& design, const Target& target) {
 std::vector<Tiling> ranked_tilings(const GemmProblem& problem, const Target& target) {
   std::vector<std::pair<double, Tiling>> costs;
   // Where a tile is stored, the other blocks hide its loads better than a second stage does.
-  const int least_stages = problem.signature.kind == GemmKind::wgrad ? 2 : 1;
+  const int stages = problem.signature.kind == GemmKind::wgrad ? 2 : 1;
   for (const auto& [rows, columns] : tile_sizes) {
-    for (const int chunks : {8, 6, 4, 2}) {
-      for (const int stages : {least_stages, least_stages + 1}) {
-        const Design design(problem, {rows, columns, chunks, stages});
-        if (!design.check(target)) costs.emplace_back(cost(design, target), design.config.tiling);
-      }
+    for (const int chunks : slab_widths(problem)) {
+      const Design design(problem, {rows, columns, chunks, stages});
+      if (!design.check(target)) costs.emplace_back(cost(design, target), design.config.tiling);
     }
   }
   std::stable_sort(costs.begin(), costs.end(),

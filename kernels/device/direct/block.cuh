@@ -10,7 +10,7 @@
 namespace sabre::direct {
 
 /// A block's share of the work, and the way in which its tiles arrive in shared memory.
-template <Config C>
+template <Config C, SharedLayout Shared>
 class Block {
   static constexpr int stages = C.tiling.stages;
 
@@ -26,6 +26,12 @@ class Block {
 
   static int lane() { return static_cast<int>(threadIdx.x % lanes); }
   static int warp() { return static_cast<int>(threadIdx.x / lanes); }
+  /// What follows the stages in shared memory is stage number `stages`.
+  static __forceinline__ char* stage(int number) {
+    extern __shared__ __align__(128) char shared[];
+    const int offset = number * Shared.stage_bytes;
+    return shared + offset;
+  }
   int worker() const { return worker_; }
   int first_chunk() const { return first_chunk_; }
   /// Fewer than the warps in a last slab that the channels do not fill.
@@ -92,7 +98,7 @@ class Block {
     for (int turn = 0; turn < turns_; ++turn) {
       multistage::wait_for_copies<stages - 1>();
       __syncthreads();
-      if (warp() < chunks()) work.multiply(turn % stages);
+      if (warp() < chunks()) work.multiply(shared_address(stage(turn % stages)));
       __syncthreads();
       start_turn(work, turn + stages);
       work.finish(origin(turn));
@@ -107,7 +113,7 @@ class Block {
 
   template <class Work>
   __forceinline__ void start_turn(Work& work, int turn) const {
-    if (turn < turns_) work.start(turn % stages, origin(turn));
+    if (turn < turns_) work.start(stage(turn % stages), origin(turn));
     multistage::group_copies();
   }
 

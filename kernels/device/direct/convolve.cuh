@@ -23,50 +23,32 @@ class Convolution {
   static constexpr int lane_channels = channels / 4;
   static constexpr int terms = C.terms();
   static constexpr int strip = C.strip();
-  static constexpr int stage_bytes = convolution_layout(C).stage_bytes;
   /// Terms go in pairs unless neighbouring taps add to different results.
   static constexpr int pairs = C.across.phases() == 1 || C.group_chunks() > 1 ? terms / 2 : 0;
   using Sums = float[strip * C.down.phases()][C.across.phases()][C.sums_per_instruction()];
 
  public:
-  __forceinline__ Convolution(const Params& params, const Block<C>& block, char* shared)
-      : params_(params),
-        block_(block),
-        stages_(shared),
-        scratch_(shared + C.tiling.stages * stage_bytes) {}
+  __forceinline__ explicit Convolution(const Params& params)
+      : params_(params), block_(params), scratch_(block_.stage(C.tiling.stages)) {}
 
-  __forceinline__ void start(int stage, Place tile) const {
-    block_.start_halo(stages_ + stage * stage_bytes, tile);
+  __forceinline__ void run() {
+    start_filter();
+    block_.start_first_tiles(*this);
+    receive_filter();
+    block_.take_turns(*this);
   }
 
-  __forceinline__ void start_filter() const {
-    block_.template for_each_filter_chunk<C.taps() * C.group>([&](int own, int64_t index) {
-      const auto filter = reinterpret_cast<uint64_t>(params_.other);
-      multistage::start_copy<chunk_bytes>(shared_address(scratch_) + own * chunk_bytes,
-                                          filter + index * chunk_bytes, true);
-    });
-    multistage::group_copies();
-  }
+  __forceinline__ void start(char* stage, Place tile) const { block_.start_halo(stage, tile); }
 
-  /// Moves the filter to registers, while the tiles that were started after it are under way.
-  __forceinline__ void receive_filter() {
-    multistage::wait_for_copies<C.tiling.stages>();
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < C.down.taps * terms; ++i) {
-      filter_[i / terms][i % terms] = read_filter(i / terms, i % terms);
-    }
-  }
-
-  __forceinline__ void multiply(int stage) const {
+  __forceinline__ void multiply(uint32_t stage) const {
     constexpr Config c = C;
     constexpr int lines = C.down.halo(strip);
     const int lane = block_.lane();
 #pragma unroll 1
     for (int column = 0; column < c.tiling.columns; column += 2 * run_length) {
       const Pixel position = c.position(lane / 8 % 2, column + lane % 8);
-      const uint32_t halo = shared_address(stages_) + stage * stage_bytes +
-                            c.term_offset(position, pairs > 0 ? lane / 16 : 0, block_.warp());
+      const uint32_t halo =
+          stage + c.term_offset(position, pairs > 0 ? lane / 16 : 0, block_.warp());
       Sums sums = {};
 #pragma unroll
       for (int line = 0; line < lines; ++line) {
@@ -96,6 +78,25 @@ class Convolution {
   }
 
  private:
+  __forceinline__ void start_filter() const {
+    block_.template for_each_filter_chunk<C.taps() * C.group>([&](int own, int64_t index) {
+      const auto filter = reinterpret_cast<uint64_t>(params_.other);
+      multistage::start_copy<chunk_bytes>(shared_address(scratch_) + own * chunk_bytes,
+                                          filter + index * chunk_bytes, true);
+    });
+    multistage::group_copies();
+  }
+
+  /// Moves the filter to registers, while the tiles that were started after it are under way.
+  __forceinline__ void receive_filter() {
+    multistage::wait_for_copies<C.tiling.stages>();
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < C.down.taps * terms; ++i) {
+      filter_[i / terms][i % terms] = read_filter(i / terms, i % terms);
+    }
+  }
+
   /// This lane's word of an instruction's second operand.
   __forceinline__ uint32_t read_filter(int row, int term) const {
     constexpr Config c = C;
@@ -171,21 +172,14 @@ class Convolution {
   }
 
   const Params& params_;
-  const Block<C>& block_;
-  char* stages_;
+  Block<C, convolution_layout(C)> block_;
   char* scratch_;
   uint32_t filter_[C.down.taps][terms];
 };
 
 template <Config C>
 __forceinline__ void convolve(const Params& params) {
-  extern __shared__ __align__(128) char shared[];
-  const Block<C> block(params);
-  Convolution<C> convolution(params, block, shared);
-  convolution.start_filter();
-  block.start_first_tiles(convolution);
-  convolution.receive_filter();
-  block.take_turns(convolution);
+  Convolution<C>(params).run();
 }
 
 }  // namespace sabre::direct

@@ -18,35 +18,38 @@ class FilterGradient {
   /// An odd term is paired with what lies beyond it in the stage, whose sums are dropped.
   static constexpr int pairs = ceil_div(terms, 2);
   static constexpr int strip = C.strip();
-  static constexpr int stage_bytes = gradient_layout(C).stage_bytes;
   static constexpr int halo_bytes = C.halo().bytes();
 
  public:
-  __forceinline__ FilterGradient(const Params& params, const Block<C>& block, char* shared)
-      : params_(params), block_(block), shared_(shared) {}
+  __forceinline__ explicit FilterGradient(const Params& params) : params_(params), block_(params) {}
 
-  __forceinline__ void start(int stage, Place tile) const {
-    char* to = shared_ + stage * stage_bytes;
-    block_.start_halo(to, tile);
-    block_.template start_tile<C.results()>(to + halo_bytes, params_.other, params_.result_size,
+  __forceinline__ void run() {
+    block_.start_first_tiles(*this);
+    block_.take_turns(*this);
+    store();
+  }
+
+  __forceinline__ void start(char* stage, Place tile) const {
+    block_.start_halo(stage, tile);
+    block_.template start_tile<C.results()>(stage + halo_bytes, params_.other, params_.result_size,
                                             tile);
   }
 
-  __forceinline__ void multiply(int stage) {
+  __forceinline__ void multiply(uint32_t stage) {
     constexpr Config c = C;
     const int lane = block_.lane();
-    const uint32_t base = shared_address(shared_) + stage * stage_bytes;
 #pragma unroll 1
     for (int column = 0; column < c.tiling.columns; column += 2 * run_length) {
       const Pixel input = c.position(lane / 16, column + lane % 8);
       const Pixel output = c.position(lane / 8 % 2, column + lane % 8);
-      add_strip(base + c.term_offset(input, lane / 8 % 2, block_.warp()),
-                base + halo_bytes + c.results().offset(output, block_.warp()));
+      add_strip(stage + c.term_offset(input, lane / 8 % 2, block_.warp()),
+                stage + halo_bytes + c.results().offset(output, block_.warp()));
     }
   }
 
   void finish(Place /*tile*/) const {}
 
+ private:
   /// Puts the sums in the filter's order in shared memory, and copies them to the workspace.
   __forceinline__ void store() const {
     using Run = Vector<float, 4>;
@@ -57,11 +60,10 @@ class FilterGradient {
     Run* partial = static_cast<Run*>(params_.partial_filters) +
                    int64_t{block_.worker()} * params_.chunks * runs;
     block_.template for_each_filter_chunk<runs>([&](int own, int64_t index) {
-      partial[index] = reinterpret_cast<const Run*>(shared_)[own];
+      partial[index] = reinterpret_cast<const Run*>(block_.stage(0))[own];
     });
   }
 
- private:
   __forceinline__ void add_strip(uint32_t halo, uint32_t gradient) {
     constexpr Config c = C;
     constexpr int lines = C.down.halo(strip);
@@ -90,7 +92,7 @@ class FilterGradient {
   __forceinline__ void leave_sums(int row, int term) const {
     constexpr Config c = C;
     const auto& sums = sums_[row][term / 2];
-    auto* filter = reinterpret_cast<float*>(shared_);
+    auto* filter = reinterpret_cast<float*>(block_.stage(0));
     const int lane = block_.lane();
     if constexpr (tensor_cores) {
       const int from = c.chunk_of(term, block_.warp()) * channels + lane / 4;
@@ -110,19 +112,13 @@ class FilterGradient {
   }
 
   const Params& params_;
-  const Block<C>& block_;
-  char* shared_;
+  Block<C, gradient_layout(C)> block_;
   float sums_[C.down.taps][pairs][C.sums_per_instruction()] = {};
 };
 
 template <Config C>
 __forceinline__ void sum_filter_gradient(const Params& params) {
-  extern __shared__ __align__(128) char shared[];
-  const Block<C> block(params);
-  FilterGradient<C> gradient(params, block, shared);
-  block.start_first_tiles(gradient);
-  block.take_turns(gradient);
-  gradient.store();
+  FilterGradient<C>(params).run();
 }
 
 }  // namespace sabre::direct

@@ -7,7 +7,7 @@
 
 namespace sabre::direct {
 
-using multistage::load_matrices;
+using multistage::load_matrices;  // NOLINT(misc-unused-using-decls): the kernels call both.
 
 /// Reads two 8 by 8 matrices of 16-bit units, at whose lines the first 16 lanes point.
 template <bool Transpose>
