@@ -26,10 +26,11 @@ check() {
   done | xargs --max-procs=2 -I{} "$@" 2>&1 | sed '/warnings\? generated\.$/d' || status=1
 }
 
-if ! grep -q '/cuda/' "$build/compile_commands.json"; then
-  echo "note: this build has no CUDA Toolkit, so the files in cuda/ folders are left out" >&2
-  mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v '/cuda/')
-fi
+for folder in cuda cudnn; do
+  if grep -q "/$folder/[^/]*\.cpp" "$build/compile_commands.json"; then continue; fi
+  echo "note: this build leaves out the files in $folder/ folders, and so does the linter" >&2
+  mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v "/$folder/")
+done
 
 # Only NVRTC compiles device code. clang reads it as C++ for a GPU, with stand-ins for the rest.
 device_flags=(-x c++ -std=c++20 --target=nvptx64-nvidia-cuda -ffreestanding -nostdlibinc
