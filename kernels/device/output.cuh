@@ -139,7 +139,8 @@ class Output {
     const int row = lines_are_columns(S) ? position : line;
     const int column = lines_are_columns(S) ? line : position;
     if constexpr (scattered) {
-      return params_.pixels.strides().offset<S.d.layout>(pixels_.lattice.point<rank>(row), column);
+      const conv::Lattice& lattice = pixels_.lattice;
+      return params_.pixels.strides().offset<S.d.layout>(lattice.point<rank>(row), column);
     } else {
       return offset_of < is_convolution(S.kind) ? Layout::row
                                                 : S.d.layout > (row, column, matrix.ld);

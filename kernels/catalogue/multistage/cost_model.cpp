@@ -29,8 +29,9 @@ double gathering_instructions(const OperandTile& operand) {
   constexpr int for_a_depth = 20;
   constexpr int for_a_piece = 8;
   if (!operand.gathered) return 0;
-  return operand.loading_warps() * operand.thread_depths() *
-         (for_a_depth + for_a_piece * operand.thread_rows());
+  const int depths = operand.thread_depths();
+  const int locating = operand.shares_depths() ? for_a_depth + 4 * depths : for_a_depth * depths;
+  return operand.loading_warps() * (locating + for_a_piece * depths * operand.thread_rows());
 }
 
 /// Of a multiprocessor that has `blocks` blocks, each with one stage to multiply.

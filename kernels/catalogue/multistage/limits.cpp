@@ -63,9 +63,12 @@ int fragment_registers(const Config& config) {
 int gatherer_registers(const Config& config, const OperandTile& operand) {
   const int terms = operand.thread_rows() * conv::rank_of(config.signature.a.layout);
   if (operand.asynchronous()) return terms;
-  // A lone nibble needs its address until it has arrived.
-  const int for_a_piece = operand.alignment * operand.element_bits() < 8 ? 3 : 1;
-  return terms + operand.thread_depths() * (2 + for_a_piece * operand.thread_rows());
+  // Narrow pieces are many, and the compiler works out their addresses well ahead.
+  const int piece_bits = operand.alignment * operand.element_bits();
+  const int for_a_piece = piece_bits == 16 ? 1 : std::min(6, 32 / piece_bits);
+  const int rows = operand.thread_rows();
+  const int depths = operand.thread_depths();
+  return terms + 2 * (rows + depths) + for_a_piece * rows * depths;
 }
 
 /// Those that hold a tile on its way to shared memory, with their addresses.

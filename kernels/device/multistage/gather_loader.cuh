@@ -23,13 +23,15 @@ class GatherLoader {
   static constexpr int access_words = pieces * piece_bits / 32;
   /// Addresses count bytes, or nibbles if a piece may start at any.
   static constexpr int unit_bits = smaller(8, piece_bits);
+  static constexpr bool shares_depths = T.shares_depths();
 
  public:
   /// The first tile starts at (`row`, `k`).
   __forceinline__ GatherLoader(const conv::Gather& gather, Plane group, int row, int k, int thread)
       : gather_(gather),
         place_(opaque(Map::initial_offset(thread))),
-        k_(k + T.depth_of(place_)),
+        k_(k + (shares_depths ? T.depth_of(place_) / warp_size * warp_size + thread % warp_size
+                              : T.depth_of(place_))),
         takes_part_(T.loading_warps() == T.warps || thread < Map::kThreads),
         wanted_(takes_part_) {
     const int last_row = gather.rows - (T.k_major() ? 1 : T.piece_elements());
@@ -85,15 +87,33 @@ class GatherLoader {
             across * Map::Delta::kStrided};
   }
 
+  /// Of the thread's `d`th depth, given the term of `k_`.
+  __forceinline__ conv::Term depth_term(conv::Term own, int d) const {
+    if constexpr (shares_depths) {
+      const int lane = T.depth_of(place_ + step(0, d));  // A shuffle takes it modulo 32.
+      own.offset = __shfl_sync(~0U, own.offset, lane);
+      if constexpr (V.is_windowed()) {
+#pragma unroll
+        for (int axis = 3 - conv::rank_of(V.tensor); axis < 3; ++axis) {
+          own.at[axis] = __shfl_sync(~0U, own.at[axis], lane);
+        }
+      }
+      return own;
+    } else {
+      return d == 0 ? own : gather_.depth_term<V>(k_ + T.depth_of(step(0, d)));
+    }
+  }
+
   /// Pieces are numbered along the rows first.
   template <int First, int End, class HasDepth>
   __forceinline__ void load(char* tile, HasDepth has_depth) {
+    const conv::Term own = gather_.depth_term<V>(k_);
     conv::Term depth;
 #pragma unroll
     for (int i = First; i < End; ++i) {
       const int r = i % row_count;
       const int d = i / row_count;
-      if (i == First || r == 0) depth = gather_.depth_term<V>(k_ + T.depth_of(step(0, d)));
+      if (i == First || r == 0) depth = depth_term(own, d);
       const bool inside =
           gather_.contains<V>(rows_[r], depth) & has_depth(T.depth_of(place_ + step(0, d)));
       const uint64_t from = rows_[r].offset + units(depth.offset);
@@ -121,7 +141,7 @@ class GatherLoader {
 
   const conv::Gather& gather_;
   PitchLinearCoord place_;  ///< Of its first piece in the tile.
-  int k_;                   ///< Of that piece in the operand.
+  int k_;                   ///< In the operand: of that piece, or of the term that it shares.
   bool takes_part_;         ///< A small tile has no work for the last warps.
   bool wanted_;
   conv::Term rows_[row_count];  ///< Their offsets are addresses.

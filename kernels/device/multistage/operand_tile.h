@@ -99,6 +99,14 @@ struct OperandTile {
   constexpr int thread_rows() const { return row_of(thread_pieces()); }
   constexpr int thread_depths() const { return depth_of(thread_pieces()); }
 
+  /// Whether each lane of a gathering warp locates one depth for the others, rather than all of its
+  /// own. The warp's depths must lie within one aligned run of 32.
+  constexpr bool shares_depths() const {
+    const int lanes_deep = k_major() ? patch_width() * piece_elements() : warp_size / patch_width();
+    const bool within_run = depth <= warp_size || warp_size % (thread_depths() * lanes_deep) == 0;
+    return thread_depths() >= 4 && interleave() == 1 && within_run;
+  }
+
   /// Padding after each k of a SIMT tile, in elements. With it, the 8 elements that a warp scatters
   /// from one line land 16 bytes apart in the banks, where without it they would share one.
   constexpr int skew() const { return scattered() ? full_alignment(format.element) : 0; }
