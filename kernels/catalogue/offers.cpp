@@ -76,8 +76,8 @@ class OfferSearch {
 
   /// Stops at the first step of the widening that finds anything.
   Offers run() {
-    const bool may_widen =
-        !pattern_.matches_everything() || request_ != TileRequest{} || filter_.iterator_algorithm;
+    const bool may_widen = !pattern_.matches_everything() || request_ != TileRequest{} ||
+                           filter_.op_class || filter_.iterator_algorithm;
     for (const SignatureFilter& reading : readings(filter_.signature, pattern_)) {
       const Signatures defaults = default_signatures(reading, target_);
       if (collect(defaults, Source::curated) || !may_widen) break;
@@ -165,7 +165,12 @@ Offers find_offers(std::span<const KernelFamily* const> families, const Target& 
     Offers named = OfferSearch(families, target, filter, {pattern.text, true}).run();
     if (!named.offers.empty()) return named;
   }
-  return OfferSearch(families, target, filter, pattern).run();
+  Offers found = OfferSearch(families, target, filter, pattern).run();
+  if (!found.offers.empty() || filter.ignored.empty()) return found;
+  // Ignoring every aligned kernel leaves those that take any alignment.
+  KernelFilter unaligned = filter;
+  unaligned.tile.alignment = 1;
+  return OfferSearch(families, target, unaligned, pattern).run();
 }
 
 }  // namespace sabre

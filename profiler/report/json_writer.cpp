@@ -71,6 +71,7 @@ class JsonWriter final : public Writer {
 
   /// Returns all that goes before the first row.
   std::string open() {
+    file_.lock();  // Each row rewrites the end of the file, so two runs cannot share it.
     if (!is_appending()) {
       file_.open(Opening::replace);
       return fmt::format("{{\"schema_version\":{},\"runs\":[\n{}", schema_version, run_head());

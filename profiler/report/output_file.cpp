@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "sabre/core/error.h"
@@ -50,6 +51,14 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 int64_t OutputFile::size() const {
   return fs::exists(path_) ? static_cast<int64_t>(fs::file_size(path_)) : 0;
+}
+
+void OutputFile::lock() {
+  open(Opening::append);
+  lock_ = std::move(file_);
+  if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+  fmt::print(stderr, "note: waiting for another run to finish writing {}\n", path_);
+  flock(fileno(lock_.get()), LOCK_EX);
 }
 
 void OutputFile::open(Opening opening) {

@@ -30,6 +30,8 @@ class OutputFile {
   int64_t size() const;
   bool is_open() const { return file_ != nullptr; }
 
+  /// Waits until no other run holds the file, and holds it from then on. Creates it if need be.
+  void lock();
   /// Creates the file and its folders.
   void open(Opening opening);
   /// Opens a file that exists, and cuts it to a size.
@@ -42,6 +44,7 @@ class OutputFile {
   void open_as(const char* mode);
 
   std::string path_;
+  FilePointer lock_;
   FilePointer file_;
 };
 

@@ -103,7 +103,13 @@ void Planner::add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& 
   const KernelFilter& filter = request.filter;
   const std::shared_ptr<const Selection> selection = selector_.select(filter);
   plan.matched = !selection->signatures().empty();
-  if (!plan.matched) throw InputError(explain_no_match(operation, point.values, filter, selector_));
+  if (!plan.matched) {
+    if (selection != explained_) {
+      explanation_ = explain_no_match(operation, point.values, filter, selector_);
+      explained_ = selection;
+    }
+    throw InputError(explanation_);
+  }
   plan.notes = selection->notes();
 
   for (const GemmSignature& signature : selection->signatures()) {

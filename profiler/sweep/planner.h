@@ -1,6 +1,7 @@
 // From a point of a sweep to the problems and kernels that it stands for.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -56,6 +57,9 @@ class Planner {
 
   const Options& options_;
   Selector selector_;
+  // The last empty selection and why it is, which a long sweep would otherwise ask at every point.
+  std::shared_ptr<const Selection> explained_;
+  std::string explanation_;
 };
 
 /// The note about a kernel that matches, and refuses a problem.

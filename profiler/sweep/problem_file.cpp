@@ -120,6 +120,11 @@ class ProblemFile {
       if (best.empty() || (is_testlist_ && known == most)) best.push_back(&sweep);
       most = std::max(most, known);
     }
+    if (best.empty() && options_.operation.empty()) {
+      throw InputError(fmt::format(
+          "{} does not take all of the flags given; --operation passes over rows of other kinds",
+          kind));
+    }
     return best;
   }
 

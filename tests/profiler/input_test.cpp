@@ -27,6 +27,19 @@ class Input : public ProgramTest {
   }
 };
 
+TEST_F(Input, ARowIsNeverDroppedForAFlagOfAnotherKind) {
+  write_file("p.csv", "operation,m,n,k,h\ngemm,8,8,8,\nconv2d,,1,4,4\n");
+  const Ran ran = run("--mode=dry_run --problems=p.csv --batch_count=2");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.err, HasSubstr("conv2d does not take all of the flags"));
+}
+
+TEST_F(Input, FiltersReachKernelsBeyondTheUsualOnes) {
+  const std::string f16 = "--compute-capability=90 --m=1001 --n=1001 --k=1001 --A=f16:row ";
+  EXPECT_THAT(rows(f16 + "--ignore-kernels=align8"), HasSubstr("_align1_"));
+  EXPECT_THAT(rows(f16 + "--op_class=simt"), HasSubstr("cutlass_simt_hgemm"));
+}
+
 TEST_F(Input, BadInputGetsOneLineAndLeavesFilesAlone) {
   const Cases cases = {
       {"--m=4k", "--m=4k: '4k' is not a whole number"},

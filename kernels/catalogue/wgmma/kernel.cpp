@@ -16,7 +16,7 @@ class WgmmaKernel final : public Kernel {
     const TileGrid grid = tile_grid(job.problem, job.config);
     const int workers = target.sm_count / job.config.cluster.count();
     // The order of the tiles matters only when they take several rounds of a large product.
-    if (grid.m * grid.n > 2 * workers && grid.m > 2 && grid.n > 2) {
+    if (grid.m * grid.n > int64_t{2} * workers && grid.m > 2 && grid.n > 2) {
       for (RasterOrder order : {RasterOrder::along_m, RasterOrder::along_n}) {
         all.push_back({.raster_order = order, .swizzle_size = 8});
       }

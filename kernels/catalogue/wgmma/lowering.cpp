@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include <fmt/core.h>
 
@@ -67,7 +66,8 @@ Seen fold_width(Lowering& lowering) {
   ConvGeometry& geometry = seen.geometry;
   ConvAxis& axis = geometry.axes[width];
   const int unit = unit_bytes / element_bytes(lowering.convolution);
-  const int padded = round_up(geometry.c, unit / std::gcd(unit, axis.stride));
+  int padded = geometry.c;
+  while (padded * axis.stride % unit != 0) ++padded;
   seen.channels = axis.filter * padded;
   seen.pixel_pitch = axis.stride * padded;
   seen.tap_pitch = round_up(seen.channels, unit);

@@ -44,37 +44,47 @@ const std::vector<TilingGroup>& tiling_groups() {
   return groups;
 }
 
-/// Every design of the groups, on the problem and on its transpose.
+/// The depths of a stage that are worth trying for a tile of a group.
+std::vector<int> depths(const GemmSignature& signature, const TilingGroup& group, int columns,
+                        Shape cluster) {
+  const int usual = usual_depth(signature);
+  std::vector<int> all = {usual};
+  // Where the loads are all that there is to do, longer lines come faster from memory.
+  if (group.teamwork == single) all.push_back(usual * (columns <= 16 && cluster.k == 1 ? 4 : 2));
+  // Images are often a multiple of three or seven wide, and these take whole rows of them.
+  if (signature.kind == GemmKind::wgrad && group.stream_k) all.insert(all.end(), {96, 112});
+  return all;
+}
+
+std::vector<Tiling> all_tilings(const GemmSignature& signature) {
+  std::vector<Tiling> tilings;
+  for (const TilingGroup& group : tiling_groups()) {
+    for (const int columns : group.columns) {
+      for (const Shape cluster : group.clusters) {
+        for (const int depth : depths(signature, group, columns, cluster)) {
+          tilings.push_back(
+              {{group.rows, columns, depth}, cluster, group.teamwork, group.stream_k});
+        }
+      }
+    }
+  }
+  return tilings;
+}
+
+/// The design of every tiling, on the problem and on its transpose.
 std::vector<Design> all_designs(const GemmProblem& problem) {
   const GemmSignature& signature = problem.signature;
   int alignment = input_alignment(problem);
-  if (gains_from_folding(problem))
+  if (gains_from_folding(problem)) {
     alignment = std::min(alignment, full_alignment(signature.a.element) / 2);
+  }
   std::vector<Design> designs;
-  const auto add = [&](const Tiling& tiling) {
+  for (const Tiling& tiling : all_tilings(signature)) {
     for (const bool transposes : {false, true}) {
       const auto design =
           make_design(signature, transposes ? transposed(tiling) : tiling, alignment);
       // Where the other way round has more merit, another entry gives that kernel.
       if (design && design->transposes == transposes) designs.push_back(*design);
-    }
-  };
-  for (const TilingGroup& group : tiling_groups()) {
-    for (int columns : group.columns) {
-      for (Shape cluster : group.clusters) {
-        Tiling tiling{
-            {group.rows, columns, usual_depth(signature)}, cluster, group.teamwork, group.stream_k};
-        add(tiling);
-        if (signature.kind == GemmKind::wgrad && group.stream_k) {
-          // Images are often a multiple of three or seven wide, and these take whole rows of them.
-          for (const int pixels : {96, 112})
-            add({{group.rows, columns, pixels}, cluster, group.teamwork, true});
-        }
-        // Where the loads are all that there is to do, longer lines come faster from memory.
-        if (group.teamwork != single) continue;
-        tiling.tile.k *= columns <= 16 && cluster.k == 1 ? 4 : 2;
-        add(tiling);
-      }
     }
   }
   return designs;
