@@ -11,7 +11,7 @@ namespace {
 
 using reference::StoredOperand;
 
-std::array<Matrix, 4> used_matrices(const GemmProblem& problem) {
+std::array<Matrix, 4> used_matrices(const Problem& problem) {
   std::array<Matrix, 4> matrices = problem.matrices();
   if (problem.beta == 0.0) matrices[2].format.element = NumericType::none;
   return matrices;
@@ -27,7 +27,7 @@ void fill_on_host(Device& device, const StoredOperand& operand,
 
 }  // namespace
 
-int64_t OperandStorage::bytes_needed(const GemmProblem& problem, int copies) {
+int64_t OperandStorage::bytes_needed(const Problem& problem, int copies) {
   int64_t total = 0;
   for (const Matrix& matrix : used_matrices(problem)) {
     total =
@@ -36,7 +36,7 @@ int64_t OperandStorage::bytes_needed(const GemmProblem& problem, int copies) {
   return total;
 }
 
-OperandStorage::OperandStorage(Workbench& workbench, const GemmProblem& problem, int copies)
+OperandStorage::OperandStorage(Workbench& workbench, const Problem& problem, int copies)
     : workbench_(workbench), copies_(copies) {
   for (const Matrix& matrix : used_matrices(problem)) {
     stored_.emplace_back(workbench.device(), matrix, problem.signature.kind, copies,

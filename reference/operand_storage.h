@@ -19,9 +19,9 @@ class StoredOperand;
 class OperandStorage {
  public:
   /// What the constructor allocates. Saturates rather than overflows.
-  static int64_t bytes_needed(const GemmProblem& problem, int copies);
+  static int64_t bytes_needed(const Problem& problem, int copies);
 
-  OperandStorage(Workbench& workbench, const GemmProblem& problem, int copies);
+  OperandStorage(Workbench& workbench, const Problem& problem, int copies);
   ~OperandStorage();
 
   /// Fills every copy of A, B and C, from `seed`, `seed + 1` and `seed + 2`. The host and the

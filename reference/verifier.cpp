@@ -26,7 +26,7 @@ int64_t ledger_capacity(const reference::Recipes& recipes, size_t providers) {
 
 /// Adds what one pass found to a verdict, which keeps the first fault.
 void record(Verdict& verdict, size_t index, const Pass& pass, const Pass::Inspection& inspection,
-            const std::vector<Tally>& tallies, const GemmProblem& problem) {
+            const std::vector<Tally>& tallies, const Problem& problem) {
   const Refusal writes = reference::wrong_writes(pass, inspection, tallies);
   if (verdict.outcome != Outcome::incorrect) verdict.pass = index;
   for (const auto& [provider, place] : inspection.comparisons) {
@@ -58,7 +58,7 @@ void conclude(Verdict& verdict, const std::vector<ReferenceProvider>& providers,
 
 }  // namespace
 
-std::vector<ReferenceProvider> applicable_providers(const GemmProblem& problem,
+std::vector<ReferenceProvider> applicable_providers(const Problem& problem,
                                                     const VerificationOptions& options,
                                                     const Target& target) {
   using enum ReferenceProvider;
@@ -76,7 +76,7 @@ std::vector<ReferenceProvider> applicable_providers(const GemmProblem& problem,
   return providers;
 }
 
-int64_t Verifier::bytes_needed(const GemmProblem& problem, const VerificationOptions& options,
+int64_t Verifier::bytes_needed(const Problem& problem, const VerificationOptions& options,
                                const Target& target) {
   const std::vector<ReferenceProvider> providers = applicable_providers(problem, options, target);
   const reference::Recipes recipes = reference::make_recipes(problem, options, 0);
@@ -98,8 +98,8 @@ int64_t Verifier::bytes_needed(const GemmProblem& problem, const VerificationOpt
   return total;
 }
 
-Verifier::Verifier(Workbench& workbench, const GemmProblem& problem,
-                   const VerificationOptions& options, uint64_t seed) {
+Verifier::Verifier(Workbench& workbench, const Problem& problem, const VerificationOptions& options,
+                   uint64_t seed) {
   const std::vector<ReferenceProvider> providers =
       applicable_providers(problem, options, workbench.device().target());
   const reference::Recipes recipes = reference::make_recipes(problem, options, seed);

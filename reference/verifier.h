@@ -31,7 +31,7 @@ struct Verdict {
 };
 
 /// The providers that check a problem on this target: those listed that can, or else the best one.
-std::vector<ReferenceProvider> applicable_providers(const GemmProblem& problem,
+std::vector<ReferenceProvider> applicable_providers(const Problem& problem,
                                                     const VerificationOptions& options,
                                                     const Target& target);
 
@@ -45,10 +45,10 @@ struct Setting;
 class Verifier {
  public:
   /// The most that it holds at once, a plan's workspace aside. Saturates rather than overflows.
-  static int64_t bytes_needed(const GemmProblem& problem, const VerificationOptions& options,
+  static int64_t bytes_needed(const Problem& problem, const VerificationOptions& options,
                               const Target& target);
 
-  Verifier(Workbench& workbench, const GemmProblem& problem, const VerificationOptions& options,
+  Verifier(Workbench& workbench, const Problem& problem, const VerificationOptions& options,
            uint64_t seed);
   ~Verifier();
 

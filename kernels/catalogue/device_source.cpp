@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre {
 namespace {
@@ -16,16 +16,16 @@ std::string initializer(const MatrixFormat& format) {
 }
 
 /// Tables of pointers are a run-time matter.
-GemmKind compiled_kind(GemmKind kind) {
+ProblemKind compiled_kind(ProblemKind kind) {
   if (is_convolution(kind)) return kind;
-  return is_planar(kind) ? GemmKind::planar_complex : GemmKind::universal;
+  return is_planar(kind) ? ProblemKind::planar_complex : ProblemKind::universal;
 }
 
 }  // namespace
 
-std::string initializer(const GemmSignature& signature) {
+std::string initializer(const Signature& signature) {
   return fmt::format(
-      "GemmSignature{{GemmKind::{}, {}, {}, {}, {}, NumericType::{}, MathMode{{{}}}}}",
+      "Signature{{ProblemKind::{}, {}, {}, {}, {}, NumericType::{}, MathMode{{{}}}}}",
       name(compiled_kind(signature.kind)), initializer(signature.a), initializer(signature.b),
       initializer(signature.c), initializer(signature.d), name(signature.accumulator),
       static_cast<int>(signature.math));

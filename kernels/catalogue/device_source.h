@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "sabre/core/kernel_source.h"
-#include "sabre/core/shared/gemm_signature.h"
 #include "sabre/core/shared/integers.h"
+#include "sabre/core/shared/signature.h"
 
 namespace sabre {
 
@@ -16,7 +16,7 @@ std::span<const EmbeddedFile> device_headers();
 
 /// C++ initialisers. Pointer tables are a run-time matter, so an array kind is written as its
 /// strided twin and shares its compiled code.
-std::string initializer(const GemmSignature& signature);
+std::string initializer(const Signature& signature);
 std::string initializer(Shape shape);
 
 struct KernelEntry {

@@ -42,22 +42,22 @@ class KernelFamily {
   virtual const char* label() const = 0;
 
   /// The few kernels that run by default, at the family's best alignment.
-  virtual KernelList curated(const GemmSignature& signature, const Target& target) const = 0;
+  virtual KernelList curated(const Signature& signature, const Target& target) const = 0;
 
   /// Every variant that can be built with the knobs of the request, the others taking curated
   /// values; most useful first, with no name twice. It reaches every kernel that the family names
   /// anywhere, given the knobs that are spelt in that name.
-  virtual KernelList build(const GemmSignature& signature, const Target& target,
+  virtual KernelList build(const Signature& signature, const Target& target,
                            const TileRequest& request) const = 0;
 
   /// At most two kernels that run by default beside the curated ones, for a problem whose shape
   /// none of those suits: a skinny one, or a batch of tiny matrices.
-  virtual KernelList specialists(const GemmProblem& /*problem*/, const Target& /*target*/) const {
+  virtual KernelList specialists(const Problem& /*problem*/, const Target& /*target*/) const {
     return {};
   }
 
   /// The kernels that could be the fastest for a problem, at the alignment that it allows.
-  virtual KernelList search_space(const GemmProblem& problem, const Target& target) const = 0;
+  virtual KernelList search_space(const Problem& problem, const Target& target) const = 0;
 };
 
 }  // namespace sabre

@@ -13,12 +13,12 @@ ScalarParam scalar_param(Scalar value, NumericType type) {
 }
 
 /// Puts the implicit product's C and D in place of the tensors' matrices.
-void view_as_product(OutputParams& params, const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+void view_as_product(OutputParams& params, const Problem& problem) {
+  const Signature& signature = problem.signature;
   const GemmCoord size = problem.size();
   params.m = static_cast<int>(size.m);
   params.n = static_cast<int>(size.n);
-  if (signature.kind == GemmKind::wgrad) {
+  if (signature.kind == ProblemKind::wgrad) {
     params.d.ld = size.n;
     params.d.batch_stride = size.m * size.n;
   } else {
@@ -33,7 +33,7 @@ void view_as_product(OutputParams& params, const GemmProblem& problem) {
 
 }  // namespace
 
-MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data) {
+MatrixRef matrix_ref(const Matrix& matrix, ProblemKind kind, const void* data) {
   return {.data = const_cast<void*>(data),
           .ld = matrix.lines() > 1 ? matrix.ld : 0,
           .batch_stride = matrix.batches > 1 ? matrix.batch_stride : 0,
@@ -41,7 +41,7 @@ MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data) {
           .table_batches = is_pointer_array(kind) ? static_cast<int>(matrix.batches) : 0};
 }
 
-OutputParams output_params(const GemmProblem& problem, const Operands& operands) {
+OutputParams output_params(const Problem& problem, const Operands& operands) {
   const auto [a, b, c, d] = problem.matrices();
   const NumericType type = epilogue_type(problem.signature);
   OutputParams params{.c = matrix_ref(c, problem.signature.kind, operands.c),
@@ -55,7 +55,7 @@ OutputParams output_params(const GemmProblem& problem, const Operands& operands)
   return params;
 }
 
-int input_alignment(const GemmProblem& problem) {
+int input_alignment(const Problem& problem) {
   const auto [a, b, c, d] = problem.matrices();
   int alignment = full_alignment(a.format.element);
   while (!a.strides_divide_by(alignment) || !b.strides_divide_by(alignment)) alignment /= 2;

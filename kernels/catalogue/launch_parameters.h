@@ -8,14 +8,14 @@
 namespace sabre {
 
 /// Strides that address nothing, such as the batch stride of a single batch, are passed as 0.
-MatrixRef matrix_ref(const Matrix& matrix, GemmKind kind, const void* data);
+MatrixRef matrix_ref(const Matrix& matrix, ProblemKind kind, const void* data);
 
 /// Of a convolution, the batches are the groups, and for a dgrad the residues of each group; m is
 /// then that of the largest residue.
-OutputParams output_params(const GemmProblem& problem, const Operands& operands);
+OutputParams output_params(const Problem& problem, const Operands& operands);
 
 /// The widest alignment, in elements and up to 16 bytes, that the strides of A and B allow.
-int input_alignment(const GemmProblem& problem);
+int input_alignment(const Problem& problem);
 
 /// The order of the tiles of a problem. Left to the heuristic, `concurrent` tiles make a square.
 TileOrder tile_order(GemmCoord size, Shape tile, int concurrent, const Tuning& tuning);

@@ -4,12 +4,12 @@
 
 namespace sabre {
 
-const char* operation_word(GemmKind kind) {
+const char* operation_word(ProblemKind kind) {
   if (!is_planar(kind)) return "gemm";
   return is_pointer_array(kind) ? "gemm_planar_complex_array" : "gemm_planar_complex";
 }
 
-std::string type_words(const GemmSignature& signature) {
+std::string type_words(const Signature& signature) {
   const auto word = [](NumericType type) { return traits(type).kernel_name; };
   return fmt::format("{}_{}_{}_{}_{}", word(signature.a.element), word(signature.b.element),
                      word(signature.accumulator), word(signature.c.element),

@@ -8,7 +8,7 @@
 namespace sabre {
 namespace {
 
-using Signatures = std::vector<GemmSignature>;
+using Signatures = std::vector<Signature>;
 
 enum class Source : uint8_t { curated, built };
 
@@ -38,7 +38,7 @@ Signatures channels_last(const SignatureFilter& filter) {
   const auto is_open = [](const OperandFilter& tensor) { return tensor.every_layout; };
   if (std::any_of(filter.tensors.begin(), filter.tensors.end(), is_open)) return {};
   Signatures signatures = matching_signatures(filter);
-  std::erase_if(signatures, [](const GemmSignature& s) { return !is_channels_last(s.a.layout); });
+  std::erase_if(signatures, [](const Signature& s) { return !is_channels_last(s.a.layout); });
   return signatures;
 }
 
@@ -52,10 +52,10 @@ std::vector<SignatureFilter> readings(SignatureFilter filter, const NamePattern&
     // Every layout but the usual one starts so.
     if (says("nc")) filter.tensors[0].every_layout = true;
   } else if (!filter.kind && says("planar_complex")) {
-    filter.kind =
-        says("planar_complex_array") ? GemmKind::planar_complex_array : GemmKind::planar_complex;
+    filter.kind = says("planar_complex_array") ? ProblemKind::planar_complex_array
+                                               : ProblemKind::planar_complex;
   } else if (!filter.kind && says("array")) {
-    filter.kind = GemmKind::array;
+    filter.kind = ProblemKind::array;
   }
   if (!filter.math && says("fastaccum")) filter.math = MathMode::fast_accum;
   if (filter.math || !says("tf32")) return {filter};
@@ -91,7 +91,7 @@ class OfferSearch {
   }
 
  private:
-  Offer offer_for(const GemmSignature& signature, Source source) const {
+  Offer offer_for(const Signature& signature, Source source) const {
     Offer offer{.signature = signature, .pattern = pattern_, .request = request_};
     for (const KernelFamily* family : families_) {
       KernelList kernels = source == Source::curated ? family->curated(signature, target_)
@@ -112,7 +112,7 @@ class OfferSearch {
   }
 
   bool collect(const Signatures& signatures, Source source) {
-    for (const GemmSignature& signature : signatures) {
+    for (const Signature& signature : signatures) {
       Offer offer = offer_for(signature, source);
       if (offer.shelves.empty()) continue;
       if (source == Source::curated) {
@@ -128,7 +128,7 @@ class OfferSearch {
   /// A 2.x name does not spell all of a signature. It stands for the most usual one that has it.
   bool collect_distinct(const Signatures& signatures) {
     std::set<std::string> names;
-    for (const GemmSignature& signature : signatures) {
+    for (const Signature& signature : signatures) {
       Offer offer = offer_for(signature, Source::built);
       if (offer.shelves.empty()) continue;
       if (!names.insert(offer.shelves.front().kernels.front()->description().name).second) continue;

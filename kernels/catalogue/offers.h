@@ -20,7 +20,7 @@ struct Shelf {
 
 /// The kernels of one signature that match one pattern.
 struct Offer {
-  GemmSignature signature;
+  Signature signature;
   NamePattern pattern;
   TileRequest request;               ///< What the filter and the pattern fix between them.
   std::vector<Shelf> shelves;        ///< In order of preference. None is empty.

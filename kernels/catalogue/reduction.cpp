@@ -8,8 +8,8 @@
 
 namespace sabre {
 
-KernelSource Reduction::source(const GemmSignature& signature, Shape tile) {
-  GemmSignature output = signature;  // Kernels that differ only in their inputs share the code.
+KernelSource Reduction::source(const Signature& signature, Shape tile) {
+  Signature output = signature;  // Kernels that differ only in their inputs share the code.
   output.a = output.b = {};
   output.math = MathMode::standard;
   return device_source(
@@ -21,7 +21,7 @@ KernelSource Reduction::source(const GemmSignature& signature, Shape tile) {
        .threads = reduction_threads});
 }
 
-Reduction::Reduction(Gpu& gpu, const GemmSignature& signature, Shape tile)
+Reduction::Reduction(Gpu& gpu, const Signature& signature, Shape tile)
     : gpu_(gpu), function_(gpu.load(source(signature, tile), entry_name)) {}
 
 void Reduction::run(const OutputParams& output, const Partials& partials, const SplitTiles& tiles,

@@ -8,9 +8,9 @@ namespace sabre {
 /// The launch that ends parallel split-K and stream-K, for any family that writes Partials.
 class Reduction {
  public:
-  static KernelSource source(const GemmSignature& signature, Shape tile);
+  static KernelSource source(const Signature& signature, Shape tile);
 
-  Reduction(Gpu& gpu, const GemmSignature& signature, Shape tile);
+  Reduction(Gpu& gpu, const Signature& signature, Shape tile);
 
   void run(const OutputParams& output, const Partials& partials, const SplitTiles& tiles,
            Stream stream) const;

@@ -17,7 +17,7 @@ void add_new(KernelList& kernels, const KernelList& more) {
   }
 }
 
-KernelList able(KernelList kernels, const GemmProblem& problem, const Tuning& tuning) {
+KernelList able(KernelList kernels, const Problem& problem, const Tuning& tuning) {
   std::erase_if(kernels, [&](const KernelPointer& kernel) {
     return kernel->supports(problem, tuning).has_value();
   });
@@ -70,8 +70,8 @@ KernelList Selection::preferred() const {
   return kernels;
 }
 
-KernelList Selection::choose_from(const Offer& offer, const GemmProblem& problem,
-                                  const Tuning& tuning, std::vector<RefusedKernel>& refused) const {
+KernelList Selection::choose_from(const Offer& offer, const Problem& problem, const Tuning& tuning,
+                                  std::vector<RefusedKernel>& refused) const {
   for (const auto& [family, kernels] : offer.shelves) {
     KernelList chosen;
     for (const KernelPointer& kernel : kernels) {
@@ -95,7 +95,7 @@ KernelList Selection::choose_from(const Offer& offer, const GemmProblem& problem
   return {};
 }
 
-KernelChoice Selection::choose(const GemmProblem& problem, const Tuning& tuning) const {
+KernelChoice Selection::choose(const Problem& problem, const Tuning& tuning) const {
   KernelChoice choice;
   for (const Offer& offer : offers_) {
     if (offer.signature != problem.signature) continue;
@@ -109,7 +109,7 @@ KernelChoice Selection::choose(const GemmProblem& problem, const Tuning& tuning)
   return choice;
 }
 
-KernelChoice Selection::search_space(const GemmProblem& problem, const Tuning& tuning) const {
+KernelChoice Selection::search_space(const Problem& problem, const Tuning& tuning) const {
   KernelChoice choice = choose(problem, tuning);
   if (is_narrowed()) return choice;
   KernelList space;

@@ -29,7 +29,7 @@ class Selection {
 
   const KernelFilter& filter() const { return filter_; }
   /// Those that have a kernel; empty when nothing matches.
-  const std::vector<GemmSignature>& signatures() const { return signatures_; }
+  const std::vector<Signature>& signatures() const { return signatures_; }
   /// About patterns that match too much, or nothing.
   const std::vector<std::string>& notes() const { return notes_; }
   /// The kernels that run when a problem suits them all.
@@ -37,13 +37,13 @@ class Selection {
 
   /// The kernels to run on a valid problem: those of the first family that can, at the best
   /// alignment that can, and any specialists in its shape.
-  KernelChoice choose(const GemmProblem& problem, const Tuning& tuning) const;
+  KernelChoice choose(const Problem& problem, const Tuning& tuning) const;
   /// The kernels of all families that could be the fastest on a valid problem.
-  KernelChoice search_space(const GemmProblem& problem, const Tuning& tuning) const;
+  KernelChoice search_space(const Problem& problem, const Tuning& tuning) const;
 
  private:
   void add_offers(const NamePattern& pattern);
-  KernelList choose_from(const Offer& offer, const GemmProblem& problem, const Tuning& tuning,
+  KernelList choose_from(const Offer& offer, const Problem& problem, const Tuning& tuning,
                          std::vector<RefusedKernel>& refused) const;
   bool is_narrowed() const;
 
@@ -51,7 +51,7 @@ class Selection {
   Target target_;
   KernelFilter filter_;
   std::vector<Offer> offers_;
-  std::vector<GemmSignature> signatures_;
+  std::vector<Signature> signatures_;
   std::vector<std::string> notes_;
 };
 

@@ -8,15 +8,15 @@
 #include <fmt/core.h>
 
 #include "sabre/core/convolution.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre {
 namespace {
 
-using Signatures = std::vector<GemmSignature>;
+using Signatures = std::vector<Signature>;
 
-const Signatures& signatures_of(GemmKind kind) {
-  static std::map<GemmKind, Signatures> by_kind;
+const Signatures& signatures_of(ProblemKind kind) {
+  static std::map<ProblemKind, Signatures> by_kind;
   Signatures& signatures = by_kind[kind];
   if (signatures.empty()) signatures = valid_signatures(kind);
   return signatures;
@@ -26,7 +26,7 @@ const Signatures& signatures_of(GemmKind kind) {
 std::vector<SignatureFilter> per_kind(const SignatureFilter& filter) {
   if (filter.spatial_rank == 0) return {filter};
   std::vector<SignatureFilter> filters;
-  for (const GemmKind direction : conv_directions) {
+  for (const ProblemKind direction : conv_directions) {
     if (filter.kind.value_or(direction) != direction) continue;
     const auto operand = [&](size_t index) {
       return filter.tensors.at(static_cast<size_t>(tensor_of(direction, index)));
@@ -60,12 +60,12 @@ MatrixFormat overlay(const OperandFilter& filter, const MatrixFormat& format) {
 }
 
 /// `signature` with all that the filter fixes put in place of its own.
-GemmSignature overlay(const SignatureFilter& filter, GemmSignature signature) {
+Signature overlay(const SignatureFilter& filter, Signature signature) {
   const bool c_fixes_d = filter.c.element && filter.c.element != NumericType::none;
   if (c_fixes_d) signature.d.element = *filter.c.element;
   signature.c.layout = signature.d.layout =
       filter.c.layout.value_or(filter.d.layout.value_or(signature.d.layout));
-  return {.kind = filter.kind.value_or(GemmKind::universal),
+  return {.kind = filter.kind.value_or(ProblemKind::universal),
           .a = overlay(filter.a, signature.a),
           .b = overlay(filter.b, signature.b),
           .c = overlay(filter.c, signature.c),
@@ -74,7 +74,7 @@ GemmSignature overlay(const SignatureFilter& filter, GemmSignature signature) {
           .math = filter.math.value_or(MathMode::standard)};
 }
 
-GemmSignature without_layouts(GemmSignature signature) {
+Signature without_layouts(Signature signature) {
   signature.a.layout = signature.b.layout = Layout::column;
   signature.c.layout = signature.d.layout = Layout::column;
   return signature;
@@ -84,7 +84,7 @@ GemmSignature without_layouts(GemmSignature signature) {
 /// A row-major, which every tensor core reads directly, or column-major too if `both_for_a`.
 /// A convolution's are channels-last.
 Signatures with_usual_layouts(Signatures signatures, bool both_for_a) {
-  using S = GemmSignature;
+  using S = Signature;
   prefer(signatures, [](const S& s) { return is_channels_last(s.d.layout); });
   prefer(signatures, [](const S& s) { return s.d.layout == Layout::column; });
   prefer(signatures, [](const S& s) { return s.b.layout == Layout::column; });
@@ -96,7 +96,7 @@ Signatures with_usual_layouts(Signatures signatures, bool both_for_a) {
 
 /// The usual ones among matching signatures that have the same input types.
 Signatures usual_among(Signatures signatures, const SignatureFilter& filter) {
-  using S = GemmSignature;
+  using S = Signature;
   const S types = without_layouts(signatures.front());
   prefer(signatures, [&](const S& s) { return without_layouts(s) == types; });
 
@@ -116,7 +116,7 @@ Signatures usual_among(Signatures signatures, const SignatureFilter& filter) {
 }
 
 /// Convolutions have three directions, and so fewer types.
-bool runs_by_default(const GemmSignature& signature, const Target& target) {
+bool runs_by_default(const Signature& signature, const Target& target) {
   using enum NumericType;
   const NumericType input = signature.a.element;
   if (input == f16 || input == f32 || (target.is_gpu() && input == s8)) return true;
@@ -126,21 +126,21 @@ bool runs_by_default(const GemmSignature& signature, const Target& target) {
 
 Signatures matching_of_kind(const SignatureFilter& filter) {
   return those(
-      signatures_of(filter.kind.value_or(GemmKind::universal)), [&](const GemmSignature& s) {
+      signatures_of(filter.kind.value_or(ProblemKind::universal)), [&](const Signature& s) {
         return traits(s.a.layout).spatial_rank == filter.spatial_rank && overlay(filter, s) == s;
       });
 }
 
 Signatures usual_of_kind(const SignatureFilter& filter) {
   Signatures matching = matching_of_kind(filter);
-  prefer(matching, [](const GemmSignature& s) { return s.a.element == s.b.element; });
+  prefer(matching, [](const Signature& s) { return s.a.element == s.b.element; });
   if (filter.spatial_rank > 0) {
     // One tensor's type stands for the others', whether a direction reads or writes it.
-    prefer(matching, [&](const GemmSignature& s) { return s.a.element == filter.d.element; });
+    prefer(matching, [&](const Signature& s) { return s.a.element == filter.d.element; });
   }
   Signatures usual;
   while (!matching.empty()) {
-    const auto same_input = [input = matching.front().a.element](const GemmSignature& s) {
+    const auto same_input = [input = matching.front().a.element](const Signature& s) {
       return s.a.element == input;
     };
     const Signatures found = usual_among(those(matching, same_input), filter);
@@ -161,8 +161,9 @@ Signatures over_kinds(const SignatureFilter& filter, Signatures (*find)(const Si
 
 /// The valid signature that is nearest to a filter breaks a rule only where the filter does.
 Refusal broken_rule(const SignatureFilter& filter) {
-  using S = GemmSignature;
-  Signatures near = signatures_of(filter.spatial_rank > 0 ? GemmKind::fprop : GemmKind::universal);
+  using S = Signature;
+  Signatures near =
+      signatures_of(filter.spatial_rank > 0 ? ProblemKind::fprop : ProblemKind::universal);
   prefer(near, [&](const S& s) { return traits(s.a.layout).spatial_rank == filter.spatial_rank; });
   prefer(near, [&](const S& s) { return s.a.element == filter.a.element; });
   prefer(near, [&](const S& s) { return s.b.element == filter.b.element; });
@@ -174,7 +175,7 @@ Refusal broken_rule(const SignatureFilter& filter) {
 }
 
 /// The rules of types speak of a GEMM's operands.
-std::string operand_legend(GemmKind direction) {
+std::string operand_legend(ProblemKind direction) {
   const auto tensor = [&](size_t operand) {
     constexpr std::array names = {"Activation", "Filter", "Output"};
     return names.at(static_cast<size_t>(tensor_of(direction, operand)));
@@ -195,7 +196,7 @@ Signatures usual_signatures(const SignatureFilter& filter) {
 
 Signatures default_signatures(const SignatureFilter& filter, const Target& target) {
   Signatures usual = usual_signatures(filter);
-  prefer(usual, [&](const GemmSignature& s) { return runs_by_default(s, target); });
+  prefer(usual, [&](const Signature& s) { return runs_by_default(s, target); });
   return usual;
 }
 
@@ -206,10 +207,11 @@ Refusal contradiction(const SignatureFilter& filter) {
   SignatureFilter types = first;
   types.a.layout = types.b.layout = types.c.layout = types.d.layout = std::nullopt;
   const Refusal rule = broken_rule(types);
-  return rule ? *rule + operand_legend(first.kind.value_or(GemmKind::fprop)) : broken_rule(first);
+  return rule ? *rule + operand_legend(first.kind.value_or(ProblemKind::fprop))
+              : broken_rule(first);
 }
 
-SignatureFilter only(const GemmSignature& signature) {
+SignatureFilter only(const Signature& signature) {
   const auto exactly = [](const MatrixFormat& format) {
     return OperandFilter{
         .element = format.element, .layout = format.layout, .conjugate = format.conjugate};

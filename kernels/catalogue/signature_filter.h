@@ -7,7 +7,7 @@
 
 #include "sabre/core/device.h"
 #include "sabre/core/error.h"
-#include "sabre/core/shared/gemm_signature.h"
+#include "sabre/core/shared/signature.h"
 
 namespace sabre {
 
@@ -20,10 +20,11 @@ struct OperandFilter {
   bool operator==(const OperandFilter&) const = default;
 };
 
-inline constexpr std::array conv_directions = {GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad};
+inline constexpr std::array conv_directions = {ProblemKind::fprop, ProblemKind::dgrad,
+                                               ProblemKind::wgrad};
 
 struct SignatureFilter {
-  std::optional<GemmKind> kind;  ///< Left out, universal matches, or every direction.
+  std::optional<ProblemKind> kind;  ///< Left out, universal matches, or every direction.
   OperandFilter a;
   OperandFilter b;
   OperandFilter c;
@@ -39,20 +40,20 @@ struct SignatureFilter {
 
 /// Every valid signature that passes the filter, most usual first. D's type is C's when only C's
 /// is given.
-std::vector<GemmSignature> matching_signatures(const SignatureFilter& filter);
+std::vector<Signature> matching_signatures(const SignatureFilter& filter);
 
 /// The matching signatures in which all that the filter leaves open has its usual value. If that
 /// includes the type of the inputs, there is one for each type.
-std::vector<GemmSignature> usual_signatures(const SignatureFilter& filter);
+std::vector<Signature> usual_signatures(const SignatureFilter& filter);
 
 /// The usual signatures whose inputs are among the few types that a target runs by default, or
 /// all of them if none is.
-std::vector<GemmSignature> default_signatures(const SignatureFilter& filter, const Target& target);
+std::vector<Signature> default_signatures(const SignatureFilter& filter, const Target& target);
 
 /// The rule that keeps every signature from matching; empty if one matches.
 Refusal contradiction(const SignatureFilter& filter);
 
 /// The filter that one signature alone passes, which is no convolution's.
-SignatureFilter only(const GemmSignature& signature);
+SignatureFilter only(const Signature& signature);
 
 }  // namespace sabre

@@ -61,7 +61,7 @@ Refusal validate_axis(const ConvAxis& axis, AxisLetters letter) {
   return {};
 }
 
-Refusal validate_channels(const GemmSignature& signature, const ConvGeometry& geometry) {
+Refusal validate_channels(const Signature& signature, const ConvGeometry& geometry) {
   const Layout layout = signature.a.layout;
   const int interleave = traits(layout).interleave;
   if (interleave > 1 && geometry.groups > 1) {
@@ -96,11 +96,11 @@ Refusal validate_counts(const ConvGeometry& geometry) {
 
 }  // namespace
 
-ConvTensor tensor_of(GemmKind direction, size_t operand) {
+ConvTensor tensor_of(ProblemKind direction, size_t operand) {
   using enum ConvTensor;
   std::array tensors = {activation, filter, output, output};
-  if (direction == GemmKind::dgrad) tensors = {output, filter, activation, activation};
-  if (direction == GemmKind::wgrad) tensors = {output, activation, filter, filter};
+  if (direction == ProblemKind::dgrad) tensors = {output, filter, activation, activation};
+  if (direction == ProblemKind::wgrad) tensors = {output, activation, filter, filter};
   return tensors.at(operand);
 }
 
@@ -110,17 +110,16 @@ int64_t implied_output(const ConvAxis& axis) {
   return room < 0 || axis.stride < 1 ? 0 : room / axis.stride + 1;
 }
 
-GemmCoord implicit_size(GemmKind direction, const ConvGeometry& geometry) {
+GemmCoord implicit_size(ProblemKind direction, const ConvGeometry& geometry) {
   const int64_t outputs = geometry.n * geometry.output_pixels();
   const int64_t c = geometry.group_c();
   const int64_t k = geometry.group_k();
-  if (direction == GemmKind::fprop) return {outputs, k, geometry.taps() * c};
-  if (direction == GemmKind::wgrad) return {k, geometry.taps() * c, outputs};
+  if (direction == ProblemKind::fprop) return {outputs, k, geometry.taps() * c};
+  if (direction == ProblemKind::wgrad) return {k, geometry.taps() * c, outputs};
   return {geometry.n * geometry.input_pixels(), c, geometry.taps() * k};
 }
 
-std::array<Matrix, 4> tensor_matrices(const GemmSignature& signature,
-                                      const ConvGeometry& geometry) {
+std::array<Matrix, 4> tensor_matrices(const Signature& signature, const ConvGeometry& geometry) {
   const auto matrix = [&](size_t operand, MatrixFormat format) {
     const ConvTensor tensor = tensor_of(signature.kind, operand);
     if (tensor == ConvTensor::filter) {
@@ -134,7 +133,7 @@ std::array<Matrix, 4> tensor_matrices(const GemmSignature& signature,
           matrix(3, signature.d)};
 }
 
-Refusal validate(const GemmSignature& signature, const ConvGeometry& geometry) {
+Refusal validate(const Signature& signature, const ConvGeometry& geometry) {
   for (const auto& [flag, value] :
        {std::pair{"n", geometry.n}, {"c", geometry.c}, {"k", geometry.k}, {"g", geometry.groups}}) {
     if (Refusal refusal = at_least(1, flag, value)) return refusal;

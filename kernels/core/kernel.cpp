@@ -2,7 +2,7 @@
 
 namespace sabre {
 
-Refusal Kernel::supports(const GemmProblem& problem, const Tuning& tuning) const {
+Refusal Kernel::supports(const Problem& problem, const Tuning& tuning) const {
   const auto [a, b, c, d] = problem.matrices();
   if (Refusal refusal = check_operand(description_.a, a, 'A')) return refusal;
   if (Refusal refusal = check_operand(description_.b, b, 'B')) return refusal;
@@ -14,17 +14,16 @@ Refusal Kernel::supports(const GemmProblem& problem, const Tuning& tuning) const
   return check_limits(problem, tuning);
 }
 
-std::vector<Tuning> Kernel::tunings(const GemmProblem& /*problem*/,
-                                    const Target& /*target*/) const {
+std::vector<Tuning> Kernel::tunings(const Problem& /*problem*/, const Target& /*target*/) const {
   return {Tuning{}};
 }
 
-std::vector<KernelSource> Kernel::sources(const GemmProblem& /*problem*/,
+std::vector<KernelSource> Kernel::sources(const Problem& /*problem*/,
                                           const Tuning& /*tuning*/) const {
   return {};
 }
 
-Refusal Kernel::check_limits(const GemmProblem& /*problem*/, const Tuning& /*tuning*/) const {
+Refusal Kernel::check_limits(const Problem& /*problem*/, const Tuning& /*tuning*/) const {
   return {};
 }
 

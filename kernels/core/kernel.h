@@ -8,9 +8,9 @@
 
 #include "sabre/core/device.h"
 #include "sabre/core/error.h"
-#include "sabre/core/gemm_problem.h"
 #include "sabre/core/kernel_description.h"
 #include "sabre/core/kernel_source.h"
+#include "sabre/core/problem.h"
 #include "sabre/core/tuning.h"
 
 namespace sabre {
@@ -44,21 +44,21 @@ class Kernel {
   const KernelDescription& description() const { return description_; }
 
   /// Why this kernel cannot run a valid problem with these knobs.
-  Refusal supports(const GemmProblem& problem, const Tuning& tuning) const;
+  Refusal supports(const Problem& problem, const Tuning& tuning) const;
 
   /// The settings of the run-time knobs that a search should try, most promising first.
-  virtual std::vector<Tuning> tunings(const GemmProblem& problem, const Target& target) const;
+  virtual std::vector<Tuning> tunings(const Problem& problem, const Target& target) const;
 
   /// What `prepare` will load for this problem, so that it can be compiled ahead and in parallel.
-  virtual std::vector<KernelSource> sources(const GemmProblem& problem, const Tuning& tuning) const;
+  virtual std::vector<KernelSource> sources(const Problem& problem, const Tuning& tuning) const;
 
   /// Binds a supported problem. A GPU kernel needs `device` to be a Gpu.
-  virtual std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+  virtual std::unique_ptr<Plan> prepare(const Problem& problem, const Tuning& tuning,
                                         Device& device) const = 0;
 
  private:
   /// Limits that the description cannot express.
-  virtual Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const;
+  virtual Refusal check_limits(const Problem& problem, const Tuning& tuning) const;
 
   KernelDescription description_;
 };

@@ -2,7 +2,7 @@
 
 namespace sabre {
 
-GemmSignature KernelDescription::signature() const {
+Signature KernelDescription::signature() const {
   return {.kind = kind,
           .a = {a.element, a.layout, conjugate_a},
           .b = {b.element, b.layout, conjugate_b},
@@ -12,7 +12,7 @@ GemmSignature KernelDescription::signature() const {
           .math = math};
 }
 
-KernelDescription describe_operands(const GemmSignature& signature) {
+KernelDescription describe_operands(const Signature& signature) {
   const auto describe = [](const MatrixFormat& format) {
     return TensorDescription{.element = format.element,
                              .layout = format.layout,

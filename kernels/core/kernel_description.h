@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "sabre/core/shared/gemm_signature.h"
 #include "sabre/core/shared/integers.h"
+#include "sabre/core/shared/signature.h"
 #include "sabre/core/tensor_description.h"
 
 namespace sabre {
@@ -27,7 +27,7 @@ struct TileDescription {
 struct KernelDescription {
   std::string name;
   std::string provider;  ///< The Provider column: CUTLASS, CPU, cuBLAS or OpenBLAS.
-  GemmKind kind = GemmKind::universal;
+  ProblemKind kind = ProblemKind::universal;
   TensorDescription a;
   TensorDescription b;
   TensorDescription c;
@@ -40,11 +40,11 @@ struct KernelDescription {
   /// How a convolution kernel addresses its images, as upstream spells it; `none` for TMA.
   std::string iterator_algorithm = "none";
 
-  GemmSignature signature() const;
+  Signature signature() const;
 };
 
 /// A description with the operands of a signature, at alignment 1, with extents below 2^31 and
 /// strides below 2^56. A kernel then tightens what it must, and adds its name and tile.
-KernelDescription describe_operands(const GemmSignature& signature);
+KernelDescription describe_operands(const Signature& signature);
 
 }  // namespace sabre

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sabre/core/shared/gemm_signature.h"
+#include "sabre/core/shared/signature.h"
 
 namespace sabre {
 

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "sabre/core/gemm_rules.h"
 #include "sabre/core/shared/integers.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre {
 namespace {

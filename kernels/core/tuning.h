@@ -12,7 +12,7 @@ enum class SplitKMode : uint8_t {
 /// The axis along which consecutive tiles lie.
 enum class RasterOrder : uint8_t { heuristic, along_m, along_n };
 
-/// Run-time knobs: they change how a kernel runs, and neither its code nor what it computes.
+/// Run-time knobs: they change how a kernel runs, and neither its name nor what it computes.
 struct Tuning {
   SplitKMode split_k_mode = SplitKMode::serial;
   int split_k_slices = 1;  ///< At most: a slice is never shorter than one step of the main loop.

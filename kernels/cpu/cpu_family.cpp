@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "sabre/catalogue/name_parts.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/cpu/conv/conv_plan.h"
 #include "sabre/cpu/gemm/gemm_plan.h"
 
@@ -13,7 +13,7 @@ namespace sabre {
 namespace {
 
 /// As upstream's names do, it says `sgemm` only when the inputs are f32 too, and so on.
-const char* operation_prefix(const GemmSignature& signature) {
+const char* operation_prefix(const Signature& signature) {
   if (signature.math == MathMode::tf32) return "tf32";
   switch (signature.a.element) {
     case NumericType::f32: return "s";
@@ -25,7 +25,7 @@ const char* operation_prefix(const GemmSignature& signature) {
 }
 
 /// For example `cpu_avx512_sfprop3d_f32_f32_f32_f32_f32_ndhwc_align1`.
-std::string convolution_name(const GemmSignature& signature, const cpu::InstructionSet& set) {
+std::string convolution_name(const Signature& signature, const cpu::InstructionSet& set) {
   const Layout layout = signature.a.layout;
   return fmt::format("cpu_{}_{}{}{}_{}_{}_align1", set.name, operation_prefix(signature),
                      name(signature.kind), traits(layout).spatial_rank == 3 ? "3d" : "",
@@ -33,15 +33,15 @@ std::string convolution_name(const GemmSignature& signature, const cpu::Instruct
 }
 
 /// For example `cpu_avx512_gemm_bf16_bf16_f32_void_bf16_tnn_align1`.
-std::string gemm_name(const GemmSignature& signature, const cpu::InstructionSet& set) {
+std::string gemm_name(const Signature& signature, const cpu::InstructionSet& set) {
   return fmt::format(
       "cpu_{}_{}{}{}_{}_{}{}{}_align1{}", set.name, operation_prefix(signature),
-      operation_word(signature.kind), signature.kind == GemmKind::array ? "_array" : "",
+      operation_word(signature.kind), signature.kind == ProblemKind::array ? "_array" : "",
       type_words(signature), layout_letters(signature.a), layout_letters(signature.b),
       layout_letters(signature.d), signature.math == MathMode::fast_accum ? "_fastaccum" : "");
 }
 
-KernelDescription describe(const GemmSignature& signature, const cpu::InstructionSet& set) {
+KernelDescription describe(const Signature& signature, const cpu::InstructionSet& set) {
   KernelDescription description = describe_operands(signature);
   const bool convolves = is_convolution(signature.kind);
   description.name = convolves ? convolution_name(signature, set) : gemm_name(signature, set);
@@ -53,11 +53,11 @@ KernelDescription describe(const GemmSignature& signature, const cpu::Instructio
 
 class CpuKernel final : public Kernel {
  public:
-  CpuKernel(const GemmSignature& signature, const cpu::InstructionSet& set)
+  CpuKernel(const Signature& signature, const cpu::InstructionSet& set)
       : Kernel(describe(signature, set)), set_(set) {}
 
   /// Of the knobs only `sm_count` has an effect. `split_k_slices` is a limit, which 1 slice meets.
-  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+  std::unique_ptr<Plan> prepare(const Problem& problem, const Tuning& tuning,
                                 Device& device) const override {
     const auto make_plan =
         is_convolution(problem.signature.kind) ? cpu::make_conv_plan : cpu::make_gemm_plan;
@@ -78,12 +78,12 @@ class CpuFamily final : public KernelFamily {
  public:
   const char* label() const override { return "cpu"; }
 
-  KernelList curated(const GemmSignature& signature, const Target& target) const override {
+  KernelList curated(const Signature& signature, const Target& target) const override {
     if (target.is_gpu()) return {};
     return {std::make_shared<CpuKernel>(signature, *sets_.front())};
   }
 
-  KernelList build(const GemmSignature& signature, const Target& target,
+  KernelList build(const Signature& signature, const Target& target,
                    const TileRequest& request) const override {
     if (target.is_gpu()) return {};
     KernelList kernels;
@@ -94,7 +94,7 @@ class CpuFamily final : public KernelFamily {
     return kernels;
   }
 
-  KernelList search_space(const GemmProblem& problem, const Target& target) const override {
+  KernelList search_space(const Problem& problem, const Target& target) const override {
     return curated(problem.signature, target);
   }
 

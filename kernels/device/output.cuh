@@ -9,14 +9,14 @@
 namespace sabre {
 
 /// A finished sum of products. A planar-complex one holds both parts.
-template <GemmSignature S>
+template <Signature S>
 using Sum = Choose<is_complex(S), Complex<RealOf<S.accumulator>>, RealOf<S.accumulator>>;
 
 /// The type of alpha, beta and the unrounded result.
-template <GemmSignature S>
+template <Signature S>
 using Result = Choose<is_complex(S), Complex<RealOf<epilogue_type(S)>>, RealOf<epilogue_type(S)>>;
 
-template <GemmSignature S>
+template <Signature S>
 __forceinline__ Result<S> scalar(const ScalarParam& value) {
   constexpr NumericType type = epilogue_type(S);
   if constexpr (type == NumericType::s32) {
@@ -29,7 +29,7 @@ __forceinline__ Result<S> scalar(const ScalarParam& value) {
 }
 
 /// One batch of C and D. A line is a row or a column, whichever is contiguous in memory.
-template <GemmSignature S>
+template <Signature S>
 class Output {
   static constexpr int planes = is_planar(S.kind) ? 2 : 1;
   static constexpr bool has_c = S.c.element != NumericType::none;

@@ -15,12 +15,12 @@ namespace sabre {
 /// which no floating-point sum that an earlier kernel left there can be.
 constexpr uint64_t raised_flag = 0x7FF5AB4E7F9D3C61ULL;
 
-template <GemmSignature S>
+template <Signature S>
 __forceinline__ Sum<S>* part_address(const Partials& partials, int64_t tile, int part) {
   return reinterpret_cast<Sum<S>*>(partials.workspace + partials.part_offset(tile, part));
 }
 
-template <GemmSignature S, int Rows, int Columns>
+template <Signature S, int Rows, int Columns>
 __forceinline__ void add_parts(const OutputParams& output, TileOrigin origin,
                                const Partials& partials, int64_t tile, StoreTeam team) {
   const Sum<S>* first = part_address<S>(partials, tile, 0);
@@ -31,7 +31,7 @@ __forceinline__ void add_parts(const OutputParams& output, TileOrigin origin,
 
 /// Called by `threads` threads once they have written `part` of `tile`; `sync` is their barrier.
 /// A reducer waits for every other part, so those must be running or finished by then.
-template <GemmSignature S, int Rows, int Columns, class Sync>
+template <Signature S, int Rows, int Columns, class Sync>
 __forceinline__ void finish_part(const OutputParams& output, TileOrigin origin,
                                  const Partials& partials, int64_t tile, int part, int thread,
                                  int threads, Sync sync) {
@@ -58,7 +58,7 @@ __forceinline__ void finish_part(const OutputParams& output, TileOrigin origin,
 }
 
 /// The kernel that ends parallel split-K and stream-K.
-template <GemmSignature S, int Rows, int Columns>
+template <Signature S, int Rows, int Columns>
 __forceinline__ void reduce_tiles(const ReductionParams& params) {
   const int tile = static_cast<int>(blockIdx.x) / params.blocks_per_tile;
   const int team = static_cast<int>(blockIdx.x) % params.blocks_per_tile;

@@ -44,7 +44,7 @@ struct Window {
 
 /// Each thread handles `Runs` runs at a time, and loads `Depth` parts of each before it adds them:
 /// their product is the number of loads in flight, which is what hides the latency.
-template <GemmSignature S, int TileLength, int Length, int Runs, int Depth, class Parts>
+template <Signature S, int TileLength, int Length, int Runs, int Depth, class Parts>
 __forceinline__ void store_runs(const Output<S>& output, Window window, const Parts& parts,
                                 StoreTeam team) {
   using Sums = Vector<Sum<S>, Length>;
@@ -93,7 +93,7 @@ __forceinline__ void store_runs(const Output<S>& output, Window window, const Pa
   }
 }
 
-template <GemmSignature S>
+template <Signature S>
 __forceinline__ Window window_of(const Output<S>& output, TileOrigin origin, int rows,
                                  int columns) {
   constexpr bool by_column = lines_are_columns(S);
@@ -108,7 +108,7 @@ __forceinline__ Window window_of(const Output<S>& output, TileOrigin origin, int
 /// Stores the part of a Rows by Columns tile that is inside D and among its first `columns`,
 /// whatever D's alignment. `Depth` is how many parts are loaded at once: 1 if there is only one.
 /// `Runs` is how many runs a thread handles at once; more than it has only cost time.
-template <GemmSignature S, int Rows, int Columns, int Depth = 1, int Runs = 4, class Parts>
+template <Signature S, int Rows, int Columns, int Depth = 1, int Runs = 4, class Parts>
 __forceinline__ void store_tile(const OutputParams& params, TileOrigin origin, const Parts& parts,
                                 StoreTeam team, int columns = Columns) {
   constexpr int tile_length = lines_are_columns(S) ? Rows : Columns;
@@ -132,7 +132,7 @@ constexpr int runs_at_once(int bytes, int threads) {
 }
 
 /// Brings the part of C that a tile will need into the L2. Only for a problem that reads C.
-template <GemmSignature S, int Rows, int Columns>
+template <Signature S, int Rows, int Columns>
 __forceinline__ void prefetch_source(const OutputParams& params, TileOrigin origin,
                                      StoreTeam team) {
   constexpr int cache_line = 1024 / bits(S.c.element);

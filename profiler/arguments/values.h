@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "sabre/core/error.h"
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 namespace sabre {
 

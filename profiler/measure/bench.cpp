@@ -22,7 +22,7 @@ Bench::Bench(Device& device, MeasureOptions options, std::unique_ptr<Timer> time
 
 Bench::~Bench() = default;
 
-void Bench::set_problem(const GemmProblem& problem) {
+void Bench::set_problem(const Problem& problem) {
   baseline_.reset();
   trial_.reset();
   trial_ = std::make_unique<Trial>(workbench_, *timer_, problem, options_);

@@ -69,7 +69,7 @@ class Bench {
 
   /// Starts on a valid problem, dropping the last one's data and baseline. Throws InputError,
   /// before allocating anything, when it does not fit in memory.
-  void set_problem(const GemmProblem& problem);
+  void set_problem(const Problem& problem);
 
   /// Compiles in parallel what the contenders need for the problem. Searches do so themselves.
   void compile(std::span<const Contender> contenders);

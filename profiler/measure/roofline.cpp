@@ -25,7 +25,7 @@ constexpr std::array<Rates, 6> known_rates = {{
     {120, 1024, 256, 4},
 }};
 
-double operations_per_cycle(const Rates& rates, const GemmSignature& signature) {
+double operations_per_cycle(const Rates& rates, const Signature& signature) {
   const NumericType input = traits(signature.a.element).part;
   if (input == NumericType::f64) return rates.f64;
   if (input == NumericType::f32 && signature.math != MathMode::tf32) return rates.f32;
@@ -47,7 +47,7 @@ int64_t meetings(const ConvAxis& axis) {
 }
 
 /// Those that the result needs: no product with padding, or with the zeros of a strided dgrad.
-double multiply_adds(const GemmProblem& problem) {
+double multiply_adds(const Problem& problem) {
   std::array<int64_t, 6> factors = {};
   if (is_convolution(problem.signature.kind)) {
     const ConvGeometry& geometry = problem.geometry();
@@ -64,9 +64,9 @@ double multiply_adds(const GemmProblem& problem) {
 }
 
 /// The operands, less the pixels of an input that a stride steps over.
-std::array<Matrix, 4> touched_matrices(const GemmProblem& problem) {
-  const GemmKind kind = problem.signature.kind;
-  if (!is_convolution(kind) || kind == GemmKind::dgrad) return problem.matrices();
+std::array<Matrix, 4> touched_matrices(const Problem& problem) {
+  const ProblemKind kind = problem.signature.kind;
+  if (!is_convolution(kind) || kind == ProblemKind::dgrad) return problem.matrices();
   ConvGeometry read = problem.geometry();
   for (ConvAxis& axis : read.axes) {
     axis.input = static_cast<int>(std::clamp<int64_t>(meetings(axis), 1, axis.input));
@@ -85,14 +85,14 @@ int64_t touched_bytes(const Matrix& matrix) {
 
 }  // namespace
 
-int64_t touched_bytes(const GemmProblem& problem) {
+int64_t touched_bytes(const Problem& problem) {
   const auto [a, b, c, d] = touched_matrices(problem);
   int64_t total = problem.beta == 0.0 ? 0 : touched_bytes(c);
   for (const Matrix& matrix : {a, b, d}) total = saturating_add(total, touched_bytes(matrix));
   return std::max<int64_t>(total, 1);
 }
 
-std::optional<double> roofline_ms(const GemmProblem& problem, const GpuInfo& gpu) {
+std::optional<double> roofline_ms(const Problem& problem, const GpuInfo& gpu) {
   for (const Rates& rates : known_rates) {
     if (rates.compute_capability != gpu.target.compute_capability) continue;
     const double per_second = operations_per_cycle(rates, problem.signature) * gpu.target.sm_count *

@@ -3,16 +3,16 @@
 #include <cstdint>
 #include <optional>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/runtime/gpus.h"
 
 namespace sabre {
 
 /// The bytes that one run must read or write, without padding. Saturates rather than overflows.
-int64_t touched_bytes(const GemmProblem& problem);
+int64_t touched_bytes(const Problem& problem);
 
 /// The least time in which a GPU at its highest clock could do the arithmetic, and move the
 /// operands once to or from its memory. Empty for a GPU whose rates are not known.
-std::optional<double> roofline_ms(const GemmProblem& problem, const GpuInfo& gpu);
+std::optional<double> roofline_ms(const Problem& problem, const GpuInfo& gpu);
 
 }  // namespace sabre

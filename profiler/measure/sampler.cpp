@@ -25,7 +25,7 @@ Timing summarize(const std::vector<double>& samples_ms, const std::vector<double
 
 }  // namespace
 
-Sampler::Sampler(Workbench& workbench, Timer& timer, const GemmProblem& problem,
+Sampler::Sampler(Workbench& workbench, Timer& timer, const Problem& problem,
                  const MeasureOptions& options, int max_copies)
     : workbench_(workbench),
       timer_(timer),

@@ -22,8 +22,8 @@ struct Side {
 class Sampler {
  public:
   /// It allocates at most `max_copies` of the operands, and only once a schedule needs them.
-  Sampler(Workbench& workbench, Timer& timer, const GemmProblem& problem,
-          const MeasureOptions& options, int max_copies);
+  Sampler(Workbench& workbench, Timer& timer, const Problem& problem, const MeasureOptions& options,
+          int max_copies);
 
   void run_once(const Plan& plan);
 
@@ -61,7 +61,7 @@ class Sampler {
 
   Workbench& workbench_;
   Timer& timer_;
-  const GemmProblem& problem_;
+  const Problem& problem_;
   const MeasureOptions& options_;
   int max_copies_;
   std::unique_ptr<OperandStorage> storage_;

@@ -15,8 +15,7 @@ namespace sabre {
 namespace {
 
 /// Further copies get half of the spare memory. The rest is for the kernels' workspaces.
-int copies_that_fit(const GemmProblem& problem, const MeasureOptions& options,
-                    const Device& device) {
+int copies_that_fit(const Problem& problem, const MeasureOptions& options, const Device& device) {
   const int64_t one_copy = OperandStorage::bytes_needed(problem, 1);
   const int64_t to_verify =
       options.verification.enabled
@@ -82,7 +81,7 @@ bool Entrant::is_out() const {
   return measurement.status != Status::success || measurement.disposition == Disposition::incorrect;
 }
 
-Trial::Trial(Workbench& workbench, Timer& timer, const GemmProblem& problem,
+Trial::Trial(Workbench& workbench, Timer& timer, const Problem& problem,
              const MeasureOptions& options)
     : workbench_(workbench),
       problem_(problem),

@@ -31,10 +31,9 @@ struct Entrant {
 class Trial {
  public:
   /// Throws InputError when the problem does not fit in memory. Allocates nothing yet.
-  Trial(Workbench& workbench, Timer& timer, const GemmProblem& problem,
-        const MeasureOptions& options);
+  Trial(Workbench& workbench, Timer& timer, const Problem& problem, const MeasureOptions& options);
 
-  const GemmProblem& problem() const { return problem_; }
+  const Problem& problem() const { return problem_; }
 
   Entrant enter(const Contender& contender);
   /// One entrant for each algorithm that the options admit.
@@ -57,7 +56,7 @@ class Trial {
   void save_workspace(const Entrant& entrant, const Verdict& verdict);
 
   Workbench& workbench_;
-  GemmProblem problem_;
+  Problem problem_;
   const MeasureOptions& options_;
   Sampler sampler_;
   std::optional<Verifier> verifier_;

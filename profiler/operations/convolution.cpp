@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/profiler/arguments/values.h"
 #include "sabre/profiler/operations/equivalent_gemm.h"
 #include "sabre/profiler/operations/shared_arguments.h"
@@ -224,7 +224,7 @@ Operation make_operation(int rank) {
   const auto read = [=](const ArgumentValues& point) -> Request {
     ConvRequest request = table.read(point);
     request.filter.signature.spatial_rank = rank;
-    request.shape = [geometry = completed(request.geometry)](const GemmSignature& signature) {
+    request.shape = [geometry = completed(request.geometry)](const Signature& signature) {
       return make_conv_problem(signature, geometry);
     };
     return {std::move(request)};

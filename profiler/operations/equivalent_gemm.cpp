@@ -7,13 +7,13 @@
 namespace sabre {
 namespace {
 
-GemmProblem as_gemm(const GemmProblem& convolution, GemmCoord size, int64_t batch_count) {
-  GemmSignature signature = convolution.signature;
-  signature.a.layout = signature.kind == GemmKind::wgrad ? Layout::column : Layout::row;
-  signature.b.layout = signature.kind == GemmKind::fprop ? Layout::column : Layout::row;
+Problem as_gemm(const Problem& convolution, GemmCoord size, int64_t batch_count) {
+  Signature signature = convolution.signature;
+  signature.a.layout = signature.kind == ProblemKind::wgrad ? Layout::column : Layout::row;
+  signature.b.layout = signature.kind == ProblemKind::fprop ? Layout::column : Layout::row;
   signature.c.layout = signature.d.layout = Layout::row;
-  signature.kind = GemmKind::universal;
-  GemmProblem gemm = make_gemm_problem(signature, size, batch_count);
+  signature.kind = ProblemKind::universal;
+  Problem gemm = make_gemm_problem(signature, size, batch_count);
   gemm.alpha = convolution.alpha;
   gemm.beta = convolution.beta;
   return gemm;
@@ -27,16 +27,16 @@ Argument size_column(const char* name, int64_t GemmCoord::*extent) {
 
 }  // namespace
 
-GemmProblem equivalent_gemm(const GemmProblem& convolution) {
+Problem equivalent_gemm(const Problem& convolution) {
   return as_gemm(convolution, convolution.size(), convolution.batch_count);
 }
 
-Cost convolution_cost(const GemmProblem& convolution) {
-  const GemmKind direction = convolution.signature.kind;
+Cost convolution_cost(const Problem& convolution) {
+  const ProblemKind direction = convolution.signature.kind;
   GemmCoord size = convolution.size();
-  (direction == GemmKind::wgrad ? size.m : size.n) *= convolution.batch_count;
+  (direction == ProblemKind::wgrad ? size.m : size.n) *= convolution.batch_count;
   Cost cost = gemm_operation().cost(as_gemm(convolution, size, 1));
-  if (direction != GemmKind::dgrad || cost.flops == std::numeric_limits<int64_t>::max()) {
+  if (direction != ProblemKind::dgrad || cost.flops == std::numeric_limits<int64_t>::max()) {
     return cost;
   }
   const int64_t epilogue = 2 * size.m * size.n;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/profiler/arguments/text.h"
 #include "sabre/profiler/arguments/values.h"
 #include "sabre/profiler/operations/shared_arguments.h"
@@ -48,7 +48,7 @@ void add_kind(GemmTable& table) {
              .default_value = "universal",
              .show = [](const Subject& s) { return name(s.problem.signature.kind); }},
             [](GemmRequest& request, Text value) {
-              request.filter.signature.kind = parse_enum<GemmKind>(
+              request.filter.signature.kind = parse_enum<ProblemKind>(
                   value,
                   {"universal|gemm|batched", "array", "planar_complex", "planar_complex_array"});
             });
@@ -188,7 +188,7 @@ GemmTable gemm_arguments() {
   return table;
 }
 
-GemmProblem shaped_problem(const Dimensions& given, const GemmSignature& signature) {
+Problem shaped_problem(const Dimensions& given, const Signature& signature) {
   for (const Operand& operand : operands) {
     if (given.strides.at(operand.index).imag && !is_planar(signature.kind)) {
       throw InputError(fmt::format("--imag_stride_{} needs a planar --gemm_kind", operand.upper));
@@ -198,8 +198,8 @@ GemmProblem shaped_problem(const Dimensions& given, const GemmSignature& signatu
 }
 
 /// CUTLASS's formulas, which size the output by C. A void C leaves it to D.
-Cost gemm_cost(const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+Cost gemm_cost(const Problem& problem) {
+  const Signature& signature = problem.signature;
   const auto [m, n, k] = problem.size();
   const int planes = is_planar(signature.kind) ? 2 : 1;
   const auto bytes = [&](NumericType type, int64_t rows, int64_t columns) {
@@ -218,7 +218,7 @@ Cost gemm_cost(const GemmProblem& problem) {
 
 Request read_request(const GemmTable& table, const ArgumentValues& point) {
   GemmRequest request = table.read(point);
-  request.shape = [given = Dimensions(request)](const GemmSignature& signature) {
+  request.shape = [given = Dimensions(request)](const Signature& signature) {
     return shaped_problem(given, signature);
   };
   return {std::move(request)};

@@ -17,8 +17,6 @@
 
 namespace sabre {
 
-using Problem = GemmProblem;
-
 enum class Role : uint8_t {
   extent,   ///< A size of the problem.
   problem,  ///< Anything else about the problem that is a run-time value.
@@ -79,10 +77,10 @@ struct Request {
   Scalar alpha;
   Scalar beta;
   /// A problem's sizes and strides. Throws InputError if the signature cannot take them.
-  std::function<Problem(const GemmSignature&)> shape;
+  std::function<Problem(const Signature&)> shape;
 
   /// The problem for a signature that the filter selects. Throws InputError if it is not valid.
-  Problem make_problem(const GemmSignature& signature) const {
+  Problem make_problem(const Signature& signature) const {
     Problem problem = shape(signature);
     problem.alpha = alpha;
     problem.beta = beta;

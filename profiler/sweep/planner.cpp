@@ -112,7 +112,7 @@ void Planner::add_items(const Sweep& sweep, const SweepPoint& point, PointPlan& 
   }
   plan.notes = selection->notes();
 
-  for (const GemmSignature& signature : selection->signatures()) {
+  for (const Signature& signature : selection->signatures()) {
     try {
       WorkItem item{.problem = request.make_problem(signature), .knobs = request.knobs};
       check_countable(operation.cost(item.problem));
@@ -158,7 +158,7 @@ void Planner::add_vendor(const std::set<Provider>& providers, WorkItem& item,
 
 Contender Planner::usual(const WorkItem& item, const KernelPointer& kernel) const {
   // A wgrad has few tiles and a long k, so without split-K it would leave most of a GPU idle.
-  if (item.timed().signature.kind == GemmKind::wgrad && !item.knobs.split_k_slices) {
+  if (item.timed().signature.kind == ProblemKind::wgrad && !item.knobs.split_k_slices) {
     const Tuning held = item.knobs.over(kernel->tunings(item.timed(), selector_.target()).at(0));
     if (!kernel->supports(item.timed(), held)) return {kernel, held};
   }
@@ -199,8 +199,8 @@ std::string cannot_run(const std::string& kernel, const std::string& reason) {
   return fmt::format("{} cannot run this problem: {}", kernel, reason);
 }
 
-Problem cubic_problem(const Operation& operation, ArgumentValues point,
-                      const GemmSignature& signature, int64_t size) {
+Problem cubic_problem(const Operation& operation, ArgumentValues point, const Signature& signature,
+                      int64_t size) {
   for (size_t i = 0; i < point.size(); ++i) {
     if (operation.arguments[i].role == Role::extent) point[i] = std::to_string(size);
   }

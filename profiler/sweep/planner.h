@@ -66,7 +66,7 @@ class Planner {
 std::string cannot_run(const std::string& kernel, const std::string& reason);
 
 /// The point's problem for a signature, with every extent set to `size`. Throws InputError.
-Problem cubic_problem(const Operation& operation, ArgumentValues point,
-                      const GemmSignature& signature, int64_t size);
+Problem cubic_problem(const Operation& operation, ArgumentValues point, const Signature& signature,
+                      int64_t size);
 
 }  // namespace sabre

@@ -40,7 +40,7 @@ double truncation_error(int fraction_bits, double terms, double group) {
   return spacing(fraction_bits) * (0.5 + 0.45 * std::sqrt(terms) + 0.25 * terms / group);
 }
 
-double summation_error(const GemmSignature& signature, double terms) {
+double summation_error(const Signature& signature, double terms) {
   const NumericType input = traits(signature.a.element).part;
   const int kept = traits(signature.accumulator).fraction_bits;
   const double in_tensor_cores = truncation_error(kept, terms, 4);
@@ -61,14 +61,14 @@ double summation_error(const GemmSignature& signature, double terms) {
 
 double gain(Scalar value) { return std::abs(value.real()) + std::abs(value.imag()); }
 
-double exact_sum_limit(const GemmSignature& signature) {
+double exact_sum_limit(const Signature& signature) {
   if (is_integer(signature.accumulator)) return std::ldexp(1.0, 31);
   if (is_fp8(signature.a.element)) return std::ldexp(1.0, fp8_fraction_bits);
   return std::ldexp(2.0, traits(signature.accumulator).fraction_bits);
 }
 
-double epilogue_excess(const GemmProblem& problem, double largest_sum, double largest_c) {
-  const GemmSignature& signature = problem.signature;
+double epilogue_excess(const Problem& problem, double largest_sum, double largest_c) {
+  const Signature& signature = problem.signature;
   const Codec epilogue = make_codec(epilogue_type(signature));
   if (epilogue.integer) return 0;
   const Scalar alpha = bound_scalar(problem.alpha, signature);
@@ -88,13 +88,13 @@ double epilogue_excess(const GemmProblem& problem, double largest_sum, double la
   return 8 * last_place + smallest_normal(epilogue);
 }
 
-double output_spacing(const GemmProblem& problem, double size) {
+double output_spacing(const Problem& problem, double size) {
   const Codec output = make_codec(problem.signature.d.element);
   return std::max(size, smallest_normal(output)) * spacing(output.fraction_bits);
 }
 
-ErrorModel model_error(const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+ErrorModel model_error(const Problem& problem) {
+  const Signature& signature = problem.signature;
   const double terms = static_cast<double>(most_terms(problem)) * (is_complex(signature) ? 2 : 1);
   const double typical_product = std::abs(problem.alpha) * std::sqrt(terms) / 3;
   const double typical_value = typical_product + std::abs(problem.beta);

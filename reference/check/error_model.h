@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 namespace sabre::reference {
 
@@ -11,14 +11,14 @@ namespace sabre::reference {
 double gain(Scalar value);
 
 /// The power of two up to which the accumulator adds whole numbers exactly.
-double exact_sum_limit(const GemmSignature& signature);
+double exact_sum_limit(const Signature& signature);
 
 /// The largest excess that the epilogue can cause, for whole sums and whole elements of C within
 /// these bounds. It is 0 when alpha and beta leave every step exact.
-double epilogue_excess(const GemmProblem& problem, double largest_sum, double largest_c);
+double epilogue_excess(const Problem& problem, double largest_sum, double largest_c);
 
 /// The widest gap between values of D's floating-point type, up to this size.
-double output_spacing(const GemmProblem& problem, double size);
+double output_spacing(const Problem& problem, double size);
 
 /// For A, B and C uniform in [-1, 1].
 struct ErrorModel {
@@ -26,6 +26,6 @@ struct ErrorModel {
   double rms_error = 0;      ///< An upper estimate, before the rounding to D's type.
 };
 
-ErrorModel model_error(const GemmProblem& problem);
+ErrorModel model_error(const Problem& problem);
 
 }  // namespace sabre::reference

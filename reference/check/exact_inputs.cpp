@@ -18,20 +18,20 @@ constexpr double deviations = 8;
 
 bool is_signed(const MatrixFormat& format) { return make_codec(format.element).lowest < 0; }
 
-bool can_cancel(const GemmProblem& problem) {
+bool can_cancel(const Problem& problem) {
   return is_signed(problem.signature.a) || is_signed(problem.signature.b);
 }
 
-double terms_per_k(const GemmProblem& problem) { return is_complex(problem.signature) ? 2 : 1; }
+double terms_per_k(const Problem& problem) { return is_complex(problem.signature) ? 2 : 1; }
 
-double choose_unit(const GemmProblem& problem) {
+double choose_unit(const Problem& problem) {
   if (!is_integer(problem.signature.d.element) || problem.alpha == 0.0) return 1;
   const double most = std::min(make_codec(problem.signature.a.element).largest,
                                make_codec(problem.signature.b.element).largest);
   return std::min(std::ceil(1 / std::sqrt(gain(problem.alpha))), std::floor(most / 2));
 }
 
-double room_in_output(const GemmProblem& problem, double unit) {
+double room_in_output(const Problem& problem, double unit) {
   if (problem.signature.d.element == NumericType::s32 || problem.alpha == 0.0) {
     return std::numeric_limits<double>::infinity();
   }
@@ -39,16 +39,16 @@ double room_in_output(const GemmProblem& problem, double unit) {
   return std::max(output.largest - gain(problem.beta), 0.0) / (gain(problem.alpha) * unit * unit);
 }
 
-int64_t as_depth(double count, const GemmProblem& problem) {
+int64_t as_depth(double count, const Problem& problem) {
   return static_cast<int64_t>(std::clamp(count, 1.0, static_cast<double>(most_terms(problem))));
 }
 
-int64_t depth_for_accumulator(const GemmProblem& problem) {
+int64_t depth_for_accumulator(const Problem& problem) {
   const double root = exact_sum_limit(problem.signature) / (deviations * rms_term);
   return as_depth(root * root / terms_per_k(problem), problem);
 }
 
-double largest_sum(const GemmProblem& problem, int64_t depth, double unit) {
+double largest_sum(const Problem& problem, int64_t depth, double unit) {
   const double terms = static_cast<double>(depth) * terms_per_k(problem);
   double bound = largest_term * terms;
   if (can_cancel(problem)) bound = std::min(bound, deviations * rms_term * std::sqrt(terms));

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/reference/shared/fills.h"
 
 namespace sabre::reference {
@@ -28,29 +28,29 @@ struct ExactInputs {
 };
 
 /// Round r draws from `round_seed(seed, r)`.
-ExactInputs exact_matrices(const GemmProblem& problem, uint64_t seed);
-ExactInputs exact_tensors(const GemmProblem& problem, uint64_t seed);
+ExactInputs exact_matrices(const Problem& problem, uint64_t seed);
+ExactInputs exact_tensors(const Problem& problem, uint64_t seed);
 
 inline uint64_t round_seed(uint64_t seed, int64_t round) { return random_bits(seed, round + 1); }
 
 bool is_signed(const MatrixFormat& format);
 /// Whether terms come with both signs.
-bool can_cancel(const GemmProblem& problem);
-double terms_per_k(const GemmProblem& problem);
+bool can_cancel(const Problem& problem);
+double terms_per_k(const Problem& problem);
 
 /// The smallest size of an input. A small alpha would round a term of 1 away in an integer D.
-double choose_unit(const GemmProblem& problem);
+double choose_unit(const Problem& problem);
 
 /// The largest sum, in squares of the unit, that stays in D's range; infinite if any does.
-double room_in_output(const GemmProblem& problem, double unit);
+double room_in_output(const Problem& problem, double unit);
 
 /// A number of values of k, brought to between 1 and the most that a sum has.
-int64_t as_depth(double count, const GemmProblem& problem);
+int64_t as_depth(double count, const Problem& problem);
 
 /// The most values of k whose terms, with random signs, the accumulator adds exactly in any order.
-int64_t depth_for_accumulator(const GemmProblem& problem);
+int64_t depth_for_accumulator(const Problem& problem);
 
 /// A bound on any part of a sum over so many values of k.
-double largest_sum(const GemmProblem& problem, int64_t depth, double unit);
+double largest_sum(const Problem& problem, int64_t depth, double unit);
 
 }  // namespace sabre::reference

@@ -19,7 +19,7 @@ struct ExactLayout {
 };
 
 /// The most values of k whose sum D still holds without saturating or rounding a term away.
-int64_t depth_for_output(const GemmProblem& problem, double unit) {
+int64_t depth_for_output(const Problem& problem, double unit) {
   const Codec output = make_codec(problem.signature.d.element);
   double room = room_in_output(problem, unit);
   if (!output.integer && problem.alpha != 0.0) {
@@ -38,7 +38,7 @@ void thin(ExactLayout& layout, int64_t period, GemmCoord size) {
   layout.rounds = ceil_div(period, layout.row_period * layout.column_period);
 }
 
-ExactLayout lay_out(const GemmProblem& problem) {
+ExactLayout lay_out(const Problem& problem) {
   const int64_t k = problem.size().k;
   ExactLayout layout{.unit = choose_unit(problem), .uncancelled = k};
   const int64_t visible = depth_for_output(problem, layout.unit);
@@ -51,7 +51,7 @@ ExactLayout lay_out(const GemmProblem& problem) {
   return layout;
 }
 
-std::array<InputData, 2> round_data(const GemmProblem& problem, const ExactLayout& layout,
+std::array<InputData, 2> round_data(const Problem& problem, const ExactLayout& layout,
                                     int64_t round, uint64_t seed) {
   const int64_t mirror = problem.size().k + layout.uncancelled - 1;
   const ExactData common{.unit = layout.unit, .first_repeat = mirror / 2 + 1, .mirror = mirror};
@@ -74,7 +74,7 @@ std::array<InputData, 2> round_data(const GemmProblem& problem, const ExactLayou
 
 }  // namespace
 
-ExactInputs exact_matrices(const GemmProblem& problem, uint64_t seed) {
+ExactInputs exact_matrices(const Problem& problem, uint64_t seed) {
   const ExactLayout layout = lay_out(problem);
   ExactInputs inputs{.complete = layout.rounds <= max_rounds,
                      .largest_sum = largest_sum(problem, layout.depth, layout.unit),

@@ -15,7 +15,7 @@ namespace {
 constexpr int64_t sure = 16;
 
 /// The most terms that leave nearly every sum in D's range, and all of them exact.
-int64_t choose_depth(const GemmProblem& problem, double unit) {
+int64_t choose_depth(const Problem& problem, double unit) {
   const double room = room_in_output(problem, unit);
   if (!can_cancel(problem)) return as_depth(room / largest_term, problem);
   const double root = room / (2 * rms_term);
@@ -25,16 +25,16 @@ int64_t choose_depth(const GemmProblem& problem, double unit) {
 
 /// Gives each output one term in `period`. The operand that has a value for each term of a sum,
 /// which is the filter or else the output's gradient, takes what it can and has the rounds.
-void thin(ExactTensorData& a, ExactTensorData& b, int64_t period, const GemmProblem& problem) {
+void thin(ExactTensorData& a, ExactTensorData& b, int64_t period, const Problem& problem) {
   const ConvGeometry& geometry = problem.geometry();
-  const GemmKind direction = problem.signature.kind;
-  const bool is_wgrad = direction == GemmKind::wgrad;
+  const ProblemKind direction = problem.signature.kind;
+  const bool is_wgrad = direction == ProblemKind::wgrad;
   ExactTensorData& terms = is_wgrad ? a : b;
   ExactTensorData& image = is_wgrad ? b : a;
-  if (direction == GemmKind::fprop) terms.rows_per_owner = geometry.taps();
+  if (direction == ProblemKind::fprop) terms.rows_per_owner = geometry.taps();
   terms.period = std::min(period, is_wgrad ? geometry.k : problem.size().n);
 
-  int64_t owners = direction == GemmKind::dgrad ? geometry.group_k() : geometry.group_c();
+  int64_t owners = direction == ProblemKind::dgrad ? geometry.group_k() : geometry.group_c();
   // Each channel must also be kept in some pixel.
   owners = std::clamp<int64_t>(geometry.n * geometry.output_pixels() / sure, 1, owners);
   image.period = std::min(ceil_div(period, terms.period), owners);
@@ -43,7 +43,7 @@ void thin(ExactTensorData& a, ExactTensorData& b, int64_t period, const GemmProb
 
 /// Where a sum has more bits than D, a lost term changes its rounding only now and then. A D with
 /// few elements therefore needs several draws of data.
-int64_t draws_needed(const GemmProblem& problem, int64_t depth) {
+int64_t draws_needed(const Problem& problem, int64_t depth) {
   const Codec output = make_codec(problem.signature.d.element);
   if (output.integer) return 1;
   const double typical_sum = rms_term * std::sqrt(depth);
@@ -54,7 +54,7 @@ int64_t draws_needed(const GemmProblem& problem, int64_t depth) {
 
 }  // namespace
 
-ExactInputs exact_tensors(const GemmProblem& problem, uint64_t seed) {
+ExactInputs exact_tensors(const Problem& problem, uint64_t seed) {
   const double unit = choose_unit(problem);
   const int64_t terms = most_terms(problem);
   const int64_t depth = choose_depth(problem, unit);

@@ -28,17 +28,18 @@ struct TensorAxes {
   std::vector<int> extents;
 };
 
-TensorAxes axes_of_d(const GemmProblem& problem) {
+TensorAxes axes_of_d(const Problem& problem) {
   const ConvGeometry& geometry = problem.geometry();
   const auto& [d, h, w] = geometry.axes;
   switch (problem.signature.kind) {
-    case GemmKind::fprop: return {"nzpqk", {geometry.n, d.output, h.output, w.output, geometry.k}};
-    case GemmKind::dgrad: return {"ndhwc", {geometry.n, d.input, h.input, w.input, geometry.c}};
+    case ProblemKind::fprop:
+      return {"nzpqk", {geometry.n, d.output, h.output, w.output, geometry.k}};
+    case ProblemKind::dgrad: return {"ndhwc", {geometry.n, d.input, h.input, w.input, geometry.c}};
     default: return {"ktrsc", {geometry.k, d.filter, h.filter, w.filter, geometry.group_c()}};
   }
 }
 
-std::string tensor_place(const GemmProblem& problem, int64_t index) {
+std::string tensor_place(const Problem& problem, int64_t index) {
   const auto [letters, extents] = axes_of_d(problem);
   const bool has_depth = traits(problem.signature.d.layout).spatial_rank == 3;
   std::string place;
@@ -49,7 +50,7 @@ std::string tensor_place(const GemmProblem& problem, int64_t index) {
   return place;
 }
 
-std::string coordinates(const GemmProblem& problem, const Packed& packed, int64_t index) {
+std::string coordinates(const Problem& problem, const Packed& packed, int64_t index) {
   const int64_t in_part = index % packed.part_size();
   std::string place = is_convolution(problem.signature.kind) ? tensor_place(problem, in_part)
                                                              : matrix_place(packed, in_part);
@@ -66,7 +67,7 @@ Refusal stray_writes(const Tally& strays, const char* buffer) {
 }  // namespace
 
 Refusal wrong_values(const Tally& comparison, const Limits& limits, const Packed& expected,
-                     ReferenceProvider provider, const GemmProblem& problem) {
+                     ReferenceProvider provider, const Problem& problem) {
   if (comparison.wrong > 0) {
     return fmt::format(
         "{} of {} values of D are wrong; the first, at {}, is {} where the {} reference has {}",

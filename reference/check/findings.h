@@ -10,7 +10,7 @@ namespace sabre::reference {
 
 /// What is wrong with the values of D.
 Refusal wrong_values(const Tally& comparison, const Limits& limits, const Packed& expected,
-                     ReferenceProvider provider, const GemmProblem& problem);
+                     ReferenceProvider provider, const Problem& problem);
 
 /// What a run wrote that it should not have.
 Refusal wrong_writes(const Pass& pass, const Pass::Inspection& inspection,

@@ -4,7 +4,7 @@
 
 namespace sabre::reference {
 
-OutputMemory::OutputMemory(Workbench& workbench, const GemmProblem& problem, uint64_t seed)
+OutputMemory::OutputMemory(Workbench& workbench, const Problem& problem, uint64_t seed)
     : workbench_(workbench), d_(workbench.device(), problem.d(), problem.signature.kind, 1, seed) {}
 
 void OutputMemory::prepare(const Plan& plan, uint8_t poison) {

@@ -11,7 +11,7 @@ namespace sabre::reference {
 /// What a kernel may write while it is verified: D and a workspace, each between guards.
 class OutputMemory {
  public:
-  OutputMemory(Workbench& workbench, const GemmProblem& problem, uint64_t seed);
+  OutputMemory(Workbench& workbench, const Problem& problem, uint64_t seed);
 
   /// Makes room for a plan, and poisons everything.
   void prepare(const Plan& plan, uint8_t poison);

@@ -5,7 +5,7 @@
 
 namespace sabre::reference {
 
-int64_t Pass::bytes_needed(const GemmProblem& problem, int64_t providers) {
+int64_t Pass::bytes_needed(const Problem& problem, int64_t providers) {
   const auto [a, b, c, d] = problem.matrices();
   int64_t total = saturating_multiply(WideOperand::bytes_needed(make_view(d, nullptr)), providers);
   for (const Matrix& input : {a, b, c}) {
@@ -33,7 +33,7 @@ void Pass::build() {
   Setting& setting = *setting_;
   inputs_.clear();
   expected_.clear();
-  const GemmProblem& problem = setting.problem;
+  const Problem& problem = setting.problem;
   for (const Matrix& matrix : {problem.a(), problem.b(), problem.c()}) {
     inputs_.emplace_back(setting.workbench.device(), matrix, problem.signature.kind, 1,
                          random_bits(seed_, inputs_.size()));

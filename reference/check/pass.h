@@ -17,7 +17,7 @@ namespace sabre::reference {
 /// What the passes of one problem share.
 struct Setting {
   Workbench& workbench;
-  GemmProblem problem;
+  Problem problem;
   std::vector<ReferenceProvider> providers;
   OutputMemory output;
   Ledger ledger;
@@ -28,7 +28,7 @@ struct Setting {
 class Pass {
  public:
   /// Of one pass, while its references are not being computed.
-  static int64_t bytes_needed(const GemmProblem& problem, int64_t providers);
+  static int64_t bytes_needed(const Problem& problem, int64_t providers);
   /// The jobs that `inspect` adds to the ledger, at most.
   static int64_t tallies_needed(int64_t providers) { return providers + 5; }
 

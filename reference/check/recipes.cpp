@@ -17,7 +17,7 @@ constexpr double outlier_factor = 32;
 /// No integer is a NaN, but none equals both this and `nan_poison`.
 constexpr uint8_t other_poison = 0x55;
 
-Recipe exact_recipe(const GemmProblem& problem, const ExactInputs& exact, int64_t round,
+Recipe exact_recipe(const Problem& problem, const ExactInputs& exact, int64_t round,
                     uint64_t seed) {
   const auto& [a, b] = exact.rounds.at(round);
   // C is -1, 0 or 1. Where it is 0, not even a large beta hides the product.
@@ -34,7 +34,7 @@ Recipe exact_recipe(const GemmProblem& problem, const ExactInputs& exact, int64_
 }
 
 /// Integer sums are exact whatever the data, so every bit of the inputs is used.
-Recipe full_range_recipe(const GemmProblem& problem, uint64_t seed) {
+Recipe full_range_recipe(const Problem& problem, uint64_t seed) {
   // A C that is wider than D would saturate it whatever the product.
   const Codec output = make_codec(problem.signature.d.element);
   Distribution c;
@@ -50,7 +50,7 @@ Recipe full_range_recipe(const GemmProblem& problem, uint64_t seed) {
           .poison = other_poison};
 }
 
-Recipe real_valued_recipe(const GemmProblem& problem, const VerificationOptions& options,
+Recipe real_valued_recipe(const Problem& problem, const VerificationOptions& options,
                           uint64_t seed) {
   const ErrorModel model = model_error(problem);
   const double scale = 1 / std::max(model.typical_value, model.rms_error);
@@ -74,7 +74,7 @@ Recipe real_valued_recipe(const GemmProblem& problem, const VerificationOptions&
 }
 
 /// Then whether an element is finite, infinite or NaN depends on the order of the operations.
-bool may_overflow_epilogue(const GemmProblem& problem) {
+bool may_overflow_epilogue(const Problem& problem) {
   const Codec epilogue = make_codec(epilogue_type(problem.signature));
   if (epilogue.integer) return false;
   const double largest_sum = is_integer(problem.signature.accumulator)
@@ -85,8 +85,7 @@ bool may_overflow_epilogue(const GemmProblem& problem) {
 
 }  // namespace
 
-Recipes make_recipes(const GemmProblem& problem, const VerificationOptions& options,
-                     uint64_t seed) {
+Recipes make_recipes(const Problem& problem, const VerificationOptions& options, uint64_t seed) {
   if (may_overflow_epilogue(problem)) {
     return {.doubt = "alpha or beta is so large that the epilogue may overflow"};
   }

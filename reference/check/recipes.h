@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/reference/check/exact_inputs.h"
 #include "sabre/reference/shared/checks.h"
 #include "sabre/reference/verification_options.h"
@@ -31,6 +31,6 @@ struct Recipes {
   Refusal doubt;               ///< Why passing them all would not show a kernel to be right.
 };
 
-Recipes make_recipes(const GemmProblem& problem, const VerificationOptions& options, uint64_t seed);
+Recipes make_recipes(const Problem& problem, const VerificationOptions& options, uint64_t seed);
 
 }  // namespace sabre::reference

@@ -9,20 +9,21 @@
 namespace sabre::reference {
 namespace {
 
-int most_terms_along(const ConvAxis& axis, GemmKind direction) {
-  if (direction == GemmKind::fprop) {
+int most_terms_along(const ConvAxis& axis, ProblemKind direction) {
+  if (direction == ProblemKind::fprop) {
     return std::min(axis.filter, ceil_div(axis.input, axis.dilation));
   }
-  if (direction == GemmKind::wgrad) return std::min(axis.output, ceil_div(axis.input, axis.stride));
+  if (direction == ProblemKind::wgrad)
+    return std::min(axis.output, ceil_div(axis.input, axis.stride));
   const int taps_apart = axis.stride / std::gcd(axis.stride, axis.dilation);
   return std::min(axis.output, ceil_div(axis.filter, taps_apart));
 }
 
 /// For each position of D along an axis, whether an output and a tap meet in the image there.
-std::vector<bool> reached_along(const ConvAxis& axis, GemmKind direction) {
+std::vector<bool> reached_along(const ConvAxis& axis, ProblemKind direction) {
   const auto of_d = [&](int output, int input, int tap) {
-    if (direction == GemmKind::fprop) return output;
-    return direction == GemmKind::dgrad ? input : tap;
+    if (direction == ProblemKind::fprop) return output;
+    return direction == ProblemKind::dgrad ? input : tap;
   };
   std::vector<bool> reached(of_d(axis.output, axis.input, axis.filter));
   for (int output = 0; output < axis.output; ++output) {
@@ -36,22 +37,22 @@ std::vector<bool> reached_along(const ConvAxis& axis, GemmKind direction) {
 
 }  // namespace
 
-int64_t most_terms(const GemmProblem& problem) {
-  const GemmKind kind = problem.signature.kind;
+int64_t most_terms(const Problem& problem) {
+  const ProblemKind kind = problem.signature.kind;
   if (!is_convolution(kind)) return problem.size().k;
   const ConvGeometry& geometry = problem.geometry();
-  int64_t terms = kind == GemmKind::fprop ? geometry.group_c() : geometry.group_k();
-  if (kind == GemmKind::wgrad) terms = geometry.n;
+  int64_t terms = kind == ProblemKind::fprop ? geometry.group_c() : geometry.group_k();
+  if (kind == ProblemKind::wgrad) terms = geometry.n;
   for (const ConvAxis& axis : geometry.axes) terms *= most_terms_along(axis, kind);
   return terms;
 }
 
-int64_t value_count(const GemmProblem& problem) {
+int64_t value_count(const Problem& problem) {
   const auto [m, n, k] = problem.size();
   return m * n * problem.batch_count * (is_complex(problem.signature) ? 2 : 1);
 }
 
-int64_t reached_value_count(const GemmProblem& problem) {
+int64_t reached_value_count(const Problem& problem) {
   int64_t count = value_count(problem);
   if (!is_convolution(problem.signature.kind)) return count;
   for (const ConvAxis& axis : problem.geometry().axes) {

@@ -3,17 +3,17 @@
 
 #include <cstdint>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 namespace sabre::reference {
 
 /// A bound, of at least 1, on the products in any one sum. It is k for a GEMM.
-int64_t most_terms(const GemmProblem& problem);
+int64_t most_terms(const Problem& problem);
 
 /// The real numbers in D: each part of a complex one counts.
-int64_t value_count(const GemmProblem& problem);
+int64_t value_count(const Problem& problem);
 
 /// Those of them whose sum has a term at all. The stride of a dgrad may pass over most.
-int64_t reached_value_count(const GemmProblem& problem);
+int64_t reached_value_count(const Problem& problem);
 
 }  // namespace sabre::reference

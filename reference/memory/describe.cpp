@@ -60,7 +60,7 @@ View make_view(const Matrix& matrix, void* base) {
           .part_step = width == 2 ? 1 : matrix.imag_stride};
 }
 
-View with_rows_in_order(View view, const GemmProblem& problem, size_t operand) {
+View with_rows_in_order(View view, const Problem& problem, size_t operand) {
   const Layout layout = problem.matrices().at(operand).format.layout;
   if (layout == Layout::c32rsk32 || layout == Layout::c64rsk64) {
     view.alternating_filters = problem.geometry().k;

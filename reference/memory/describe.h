@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/reference/distribution.h"
 #include "sabre/reference/shared/fills.h"
 
@@ -18,7 +18,7 @@ View make_view(const Matrix& matrix, void* base);
 
 /// The view of a problem's operand, 0 to 3, with what its matrix does not say: the order of the
 /// rows of an interleaved filter.
-View with_rows_in_order(View view, const GemmProblem& problem, size_t operand);
+View with_rows_in_order(View view, const Problem& problem, size_t operand);
 
 /// The data of A, B or C, which are operands 0, 1 and 2.
 DistributedData make_data(const Distribution& distribution, size_t operand, uint64_t seed);

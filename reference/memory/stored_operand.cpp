@@ -11,7 +11,7 @@ namespace sabre::reference {
 namespace {
 
 /// A pointer cannot reach half a byte, so such batches are moved apart.
-Matrix placed(Matrix matrix, GemmKind kind) {
+Matrix placed(Matrix matrix, ProblemKind kind) {
   if (is_pointer_array(kind) && bits(matrix.format.element) == 4 && matrix.batch_stride % 2 != 0) {
     Matrix one = matrix;
     one.batches = 1;
@@ -29,20 +29,20 @@ int64_t guarded_bytes(const Matrix& matrix, int copies) {
   return saturating_add(guard_bytes, saturating_multiply(pitch(matrix), copies));
 }
 
-int64_t table_entries(const Matrix& matrix, GemmKind kind) {
+int64_t table_entries(const Matrix& matrix, ProblemKind kind) {
   return is_pointer_array(kind) ? matrix.batches * matrix.planes : 0;
 }
 
 }  // namespace
 
-int64_t StoredOperand::bytes_needed(const Matrix& matrix, GemmKind kind, int copies) {
+int64_t StoredOperand::bytes_needed(const Matrix& matrix, ProblemKind kind, int copies) {
   if (matrix.format.element == NumericType::none) return 0;
   const int64_t table_bytes = table_entries(matrix, kind) * static_cast<int64_t>(sizeof(void*));
   return saturating_add(guarded_bytes(placed(matrix, kind), copies),
                         saturating_multiply(table_bytes, copies));
 }
 
-StoredOperand::StoredOperand(Device& device, const Matrix& matrix, GemmKind kind, int copies,
+StoredOperand::StoredOperand(Device& device, const Matrix& matrix, ProblemKind kind, int copies,
                              uint64_t seed)
     : device_(&device), matrix_(placed(matrix, kind)), kind_(kind), copies_(copies) {
   if (matrix.format.element == NumericType::none) return;

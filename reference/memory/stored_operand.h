@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "sabre/core/device.h"
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/reference/shared/checks.h"
 
 namespace sabre::reference {
@@ -19,10 +19,10 @@ constexpr uint8_t nan_poison = 0xff;
 /// table that lists its matrices in a shuffled order. A void operand takes no memory.
 class StoredOperand {
  public:
-  static int64_t bytes_needed(const Matrix& matrix, GemmKind kind, int copies);
+  static int64_t bytes_needed(const Matrix& matrix, ProblemKind kind, int copies);
 
   /// `seed` orders the tables.
-  StoredOperand(Device& device, const Matrix& matrix, GemmKind kind, int copies, uint64_t seed);
+  StoredOperand(Device& device, const Matrix& matrix, ProblemKind kind, int copies, uint64_t seed);
 
   bool is_void() const { return !memory_; }
 
@@ -51,7 +51,7 @@ class StoredOperand {
 
   Device* device_;
   Matrix matrix_;
-  GemmKind kind_;
+  ProblemKind kind_;
   int copies_;
   Buffer memory_;  ///< A guard, each copy followed by a guard, then the tables.
 };

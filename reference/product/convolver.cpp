@@ -5,7 +5,7 @@
 
 namespace sabre::reference {
 
-bool can_convolve(ReferenceProvider provider, const GemmProblem& problem, const Target& target) {
+bool can_convolve(ReferenceProvider provider, const Problem& problem, const Target& target) {
   switch (provider) {
     case ReferenceProvider::host: return true;
     case ReferenceProvider::device: return target.is_gpu();

@@ -4,14 +4,14 @@
 
 #include <memory>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/reference/workbench.h"
 
 namespace sabre::reference {
 
 /// sum += sign * (the convolution of a and b). `tensor_of` says which tensor each of them is.
 struct Convolution {
-  GemmKind direction = GemmKind::fprop;
+  ProblemKind direction = ProblemKind::fprop;
   ConvGeometry geometry;
   double* a = nullptr;
   double* b = nullptr;
@@ -28,7 +28,7 @@ class Convolver {
 };
 
 /// Whether a provider takes this convolution on this target, in this build.
-bool can_convolve(ReferenceProvider provider, const GemmProblem& problem, const Target& target);
+bool can_convolve(ReferenceProvider provider, const Problem& problem, const Target& target);
 
 std::unique_ptr<Convolver> make_convolver(ReferenceProvider provider, Workbench& workbench);
 

@@ -9,9 +9,9 @@ namespace sabre::reference {
 namespace {
 
 /// Adds the product of each part of A with each part of B.
-void add_products(Workbench& workbench, ReferenceProvider provider, const GemmProblem& problem,
+void add_products(Workbench& workbench, ReferenceProvider provider, const Problem& problem,
                   const Product& whole) {
-  const GemmSignature& signature = problem.signature;
+  const Signature& signature = problem.signature;
   const auto add = [&](int a_part, int b_part, int sum_part, double sign) {
     const Product real{whole.a.part(a_part), whole.b.part(b_part), whole.sum.part(sum_part), sign};
     if (is_convolution(signature.kind)) {
@@ -32,14 +32,14 @@ void add_products(Workbench& workbench, ReferenceProvider provider, const GemmPr
 
 }  // namespace
 
-Scalar bound_scalar(Scalar value, const GemmSignature& signature) {
+Scalar bound_scalar(Scalar value, const Signature& signature) {
   if (epilogue_type(signature) != NumericType::f32) return value;
   return {static_cast<float>(value.real()), static_cast<float>(value.imag())};
 }
 
 WideOperand expected_output(Workbench& workbench, ReferenceProvider provider,
-                            const GemmProblem& problem, const GemmViews& views) {
-  const GemmSignature& signature = problem.signature;
+                            const Problem& problem, const GemmViews& views) {
+  const Signature& signature = problem.signature;
   WideOperand result(workbench.device(), views.d);
   workbench.device().set_bytes(result.packed.data, 0, WideOperand::bytes_needed(views.d));
   const WideOperand a = widen(workbench, views.a);

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/reference/memory/wide_operand.h"
 #include "sabre/reference/workbench.h"
 
 namespace sabre::reference {
 
 /// alpha or beta as a kernel receives it, rounded to the type of the epilogue.
-Scalar bound_scalar(Scalar value, const GemmSignature& signature);
+Scalar bound_scalar(Scalar value, const Signature& signature);
 
 /// The operands of a problem on the workbench's device. D is not touched, nor C when beta is 0.
 struct GemmViews {
@@ -19,6 +19,6 @@ struct GemmViews {
 
 /// What D should hold, before it is rounded to its type.
 WideOperand expected_output(Workbench& workbench, ReferenceProvider provider,
-                            const GemmProblem& problem, const GemmViews& views);
+                            const Problem& problem, const GemmViews& views);
 
 }  // namespace sabre::reference

@@ -60,10 +60,10 @@ class UnfoldingConvolver final : public Convolver {
  private:
   void add_band(const Convolution& convolution, const Windows& activation, const Windows& output) {
     const auto& [direction, geometry, a, b, sum, sign] = convolution;
-    if (direction == GemmKind::fprop) {
+    if (direction == ProblemKind::fprop) {
       add_folded(unfold(activation, a), filter_matrices(geometry, b).transposed(), output,
                  convolution);
-    } else if (direction == GemmKind::dgrad) {
+    } else if (direction == ProblemKind::dgrad) {
       add_folded(unfold(output, a), filter_matrices(geometry, b), activation, convolution);
     } else {
       multiplier_.add(with_column_major_sum({unfold(output, a).transposed(), unfold(activation, b),

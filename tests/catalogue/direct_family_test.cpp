@@ -16,7 +16,7 @@ constexpr Target hopper{.compute_capability = 90, .sm_count = 132, .shared_bytes
 constexpr Target ada{.compute_capability = 89, .sm_count = 58, .shared_bytes = 99 << 10};
 
 TEST(DirectFamily, ServesTheLayersOfRealNetworks) {
-  for (const GemmProblem& problem : support::small_group_problems()) {
+  for (const Problem& problem : support::small_group_problems()) {
     for (const Target& target : {hopper, ada}) {
       EXPECT_EQ(direct_family().specialists(problem, target).size(), 1);
       for (const KernelPointer& kernel : direct_family().search_space(problem, target)) {
@@ -27,7 +27,7 @@ TEST(DirectFamily, ServesTheLayersOfRealNetworks) {
 }
 
 TEST(DirectFamily, BuildsEachKernelFromItsName) {
-  for (const GemmProblem& problem : support::small_group_problems()) {
+  for (const Problem& problem : support::small_group_problems()) {
     for (const KernelPointer& kernel : direct_family().search_space(problem, hopper)) {
       const std::string& name = kernel->description().name;
       const KernelList built =
@@ -40,7 +40,7 @@ TEST(DirectFamily, BuildsEachKernelFromItsName) {
 
 TEST(DirectFamily, SaysWhyItRefuses) {
   const auto reason = [](const Layer& layer) {
-    const GemmProblem problem = layer.problem(GemmKind::fprop);
+    const Problem problem = layer.problem(ProblemKind::fprop);
     EXPECT_THAT(direct_family().search_space(problem, hopper), IsEmpty());
     const KernelPointer kernel = direct_family().build(problem.signature, hopper, {}).at(0);
     return kernel->supports(problem, {}).value_or("");
@@ -54,11 +54,11 @@ TEST(DirectFamily, SaysWhyItRefuses) {
 }
 
 TEST(DirectFamily, OffersNothingForProductsOrTheCpu) {
-  const GemmProblem product = make_gemm_problem({.a = {f16}, .b = {f16}, .d = {f16}}, {8, 8, 8});
+  const Problem product = make_gemm_problem({.a = {f16}, .b = {f16}, .d = {f16}}, {8, 8, 8});
   EXPECT_THAT(direct_family().specialists(product, hopper), IsEmpty());
   EXPECT_THAT(direct_family().search_space(product, hopper), IsEmpty());
   EXPECT_THAT(direct_family().build(product.signature, hopper, {}), IsEmpty());
-  EXPECT_THAT(direct_family().search_space(Layer{}.problem(GemmKind::fprop), {}), IsEmpty());
+  EXPECT_THAT(direct_family().search_space(Layer{}.problem(ProblemKind::fprop), {}), IsEmpty());
 }
 
 }  // namespace

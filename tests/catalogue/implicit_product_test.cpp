@@ -17,19 +17,19 @@
 namespace sabre::conv {
 namespace {
 
-using enum GemmKind;
+using enum ProblemKind;
 using Values = std::vector<float>;
 
 /// Only addresses matter here, so every layout holds f32.
-template <GemmKind Direction, Layout L>
+template <ProblemKind Direction, Layout L>
 class Implicit {
  public:
-  static GemmSignature signature() {
+  static Signature signature() {
     return support::conv_signature(Direction, NumericType::f32, NumericType::f32, NumericType::f32,
                                    L);
   }
 
-  explicit Implicit(const GemmProblem& problem)
+  explicit Implicit(const Problem& problem)
       : work_(problem),
         product_(problem.signature, problem.geometry()),
         inputs_(multistage::input_refs(problem, {})),
@@ -57,7 +57,7 @@ class Implicit {
 
  private:
   static constexpr int rank = rank_of(L);
-  static constexpr GemmSignature layouts{.kind = Direction, .a = {.layout = L}, .b = {.layout = L}};
+  static constexpr Signature layouts{.kind = Direction, .a = {.layout = L}, .b = {.layout = L}};
 
   float sum(const Values& a, const Values& b, const Batch& batch, int row, int column) const {
     float total = 0;
@@ -86,11 +86,11 @@ class Implicit {
 
 class ImplicitProductTest : public testing::Test {
  protected:
-  template <GemmKind Direction, Layout L>
+  template <ProblemKind Direction, Layout L>
   void expect_plain_results(int count) {
     CpuDevice device;
     for (int i = 0; i < count; ++i) {
-      const GemmProblem problem =
+      const Problem problem =
           make_conv_problem(Implicit<Direction, L>::signature(), draw_geometry(L));
       const Values a = draw_values(problem.a());
       const Values b = draw_values(problem.b());

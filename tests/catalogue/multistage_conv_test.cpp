@@ -6,7 +6,7 @@
 #include "sabre/catalogue/mma/family.h"
 #include "sabre/catalogue/name_pattern.h"
 #include "sabre/catalogue/simt/family.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/runtime/nvrtc.h"
 #include "sabre/runtime/targets.h"
 #include "support/example_problems.h"
@@ -14,7 +14,7 @@
 namespace sabre {
 namespace {
 
-using enum GemmKind;
+using enum ProblemKind;
 using enum NumericType;
 using support::conv_axis;
 using support::conv_signature;
@@ -22,12 +22,12 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Optional;
 
-const KernelFamily& family_of(const GemmSignature& signature) {
+const KernelFamily& family_of(const Signature& signature) {
   const bool rounds = signature.math == MathMode::tf32;
   return traits(signature.a.element).part == f32 && !rounds ? simt_family() : mma_family();
 }
 
-GemmProblem layer(const GemmSignature& signature, int channels, int groups = 1, int stride = 1) {
+Problem layer(const Signature& signature, int channels, int groups = 1, int stride = 1) {
   const ConvAxis axis = conv_axis(56, 3, 1, stride);
   return make_conv_problem(
       signature,
@@ -35,7 +35,7 @@ GemmProblem layer(const GemmSignature& signature, int channels, int groups = 1, 
 }
 
 struct Named {
-  GemmSignature signature;
+  Signature signature;
   std::string name;
 
   KernelPointer build(const Target& target) const {
@@ -90,12 +90,12 @@ TEST(MultistageConvolutions, CompileWithoutSpilling) {
 
 TEST(MultistageConvolutions, ServeEverySignatureWithAnyChannelsInLittleSharedMemory) {
   const Target target = made_up_target(86);
-  for (const GemmKind direction : {fprop, dgrad, wgrad}) {
-    for (const GemmSignature& signature : valid_signatures(direction)) {
+  for (const ProblemKind direction : {fprop, dgrad, wgrad}) {
+    for (const Signature& signature : valid_signatures(direction)) {
       SCOPED_TRACE(name(direction) + (" " + name(signature.a)));
       EXPECT_FALSE(family_of(signature).curated(signature, target).empty());
       for (const int channels : {1, 6, 64}) {
-        const GemmProblem problem = layer(signature, channels);
+        const Problem problem = layer(signature, channels);
         if (validate(problem)) continue;
         const KernelList kernels = family_of(signature).search_space(problem, target);
         ASSERT_FALSE(kernels.empty());
@@ -108,16 +108,16 @@ TEST(MultistageConvolutions, ServeEverySignatureWithAnyChannelsInLittleSharedMem
 TEST(MultistageConvolutions, RefuseWhatTheirNamesExclude) {
   const KernelPointer kernel = unity_stride.build(made_up_target(80));
   ASSERT_NE(kernel, nullptr);
-  const GemmSignature& signature = unity_stride.signature;
+  const Signature& signature = unity_stride.signature;
   EXPECT_EQ(kernel->supports(layer(signature, 64, 8), {}), std::nullopt);
   EXPECT_THAT(kernel->supports(layer(signature, 64, 1, 2), {}), Optional(HasSubstr("stride")));
-  const GemmProblem narrow_groups = layer(signature, 64, 16);
+  const Problem narrow_groups = layer(signature, 64, 16);
   EXPECT_THAT(kernel->supports(narrow_groups, {}), Optional(HasSubstr("multiple of 8")));
 }
 
 TEST(MultistageConvolutions, SplitTheDepthOfAWgrad) {
   const Target target = made_up_target(80);
-  const GemmProblem problem = layer(conv_signature(wgrad, f32, f32, f32), 64);
+  const Problem problem = layer(conv_signature(wgrad, f32, f32, f32), 64);
   const KernelPointer kernel = simt_family().search_space(problem, target).at(0);
   EXPECT_GT(kernel->tunings(problem, target).at(0).split_k_slices, 8);
 }

@@ -6,7 +6,7 @@
 
 #include "sabre/catalogue/mma/family.h"
 #include "sabre/catalogue/simt/family.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 #include "support/upstream_kernels.h"
 
 namespace sabre {
@@ -23,7 +23,7 @@ constexpr Target a100{80, 108, 40 << 20, 163 << 10};
 constexpr Target a40{86, 84, 6 << 20, 99 << 10};
 constexpr Target l40{89, 142, 96 << 20, 99 << 10};
 constexpr Target h100{90, 132, 50 << 20, 227 << 10};
-const GemmSignature f16_nn = support::plain_signature(f16, f32, f16);
+const Signature f16_nn = support::plain_signature(f16, f32, f16);
 
 std::vector<std::string> names(const KernelList& kernels) {
   std::vector<std::string> all;
@@ -31,24 +31,24 @@ std::vector<std::string> names(const KernelList& kernels) {
   return all;
 }
 
-std::string first_name(const GemmSignature& signature, const Target& target) {
+std::string first_name(const Signature& signature, const Target& target) {
   return mma_family().curated(signature, target).at(0)->description().name;
 }
 
 /// One signature for each way of reading A and B and of laying out D.
-std::vector<GemmSignature> distinct_signatures() {
-  std::vector<GemmSignature> signatures = valid_signatures(GemmKind::universal);
-  for (const GemmSignature& planar : valid_signatures(GemmKind::planar_complex)) {
+std::vector<Signature> distinct_signatures() {
+  std::vector<Signature> signatures = valid_signatures(ProblemKind::universal);
+  for (const Signature& planar : valid_signatures(ProblemKind::planar_complex)) {
     signatures.push_back(planar);
   }
-  std::erase_if(signatures, [](const GemmSignature& s) {
+  std::erase_if(signatures, [](const Signature& s) {
     const bool usual_output = s.c.element == s.d.element && s.d.element == s.accumulator;
     return !usual_output || s.a.element != s.b.element || s.a.conjugate || s.b.conjugate;
   });
   return signatures;
 }
 
-const KernelFamily& main_family(const GemmSignature& signature) {
+const KernelFamily& main_family(const Signature& signature) {
   const bool needs_simt =
       traits(signature.a.element).part == f32 && signature.math == MathMode::standard;
   return needs_simt ? simt_family() : mma_family();
@@ -63,13 +63,13 @@ TEST(MultistageFamilies, BuildUpstreamsNamesOnEveryGpu) {
 }
 
 TEST(MultistageFamilies, SpellWhatUpstreamsGrammarLeavesOut) {
-  GemmSignature signature{.a = {f16, Layout::row}, .b = {f16}, .c = {none}, .d = {bf16}};
+  Signature signature{.a = {f16, Layout::row}, .b = {f16}, .c = {none}, .d = {bf16}};
   signature.c.layout = signature.d.layout = Layout::row;
   EXPECT_EQ(first_name(signature, a100),
             "cutlass_tensorop_void_bf16_s16816gemm_f16_256x128_32x3_tnt_align8");
 
-  GemmSignature planar = f16_nn;
-  planar.kind = GemmKind::planar_complex_array;
+  Signature planar = f16_nn;
+  planar.kind = ProblemKind::planar_complex_array;
   planar.a.conjugate = true;
   EXPECT_EQ(first_name(planar, a100),
             "cutlass_tensorop_f16_s16816gemm_planar_complex_array_f16_128x128_32x3_cn_align8");
@@ -80,13 +80,13 @@ TEST(MultistageFamilies, SpellWhatUpstreamsGrammarLeavesOut) {
 }
 
 TEST(MultistageFamilies, PreferTheInstructionThatAGpuRunsFastest) {
-  const GemmSignature fp8 = support::plain_signature(fe4m3, f32, f32);
+  const Signature fp8 = support::plain_signature(fe4m3, f32, f32);
   EXPECT_THAT(first_name(fp8, a100), HasSubstr("_s16816f16gemm_e4m3_"));
   EXPECT_THAT(first_name(fp8, l40), HasSubstr("_s16832gemm_e4m3_"));
-  const GemmSignature nibbles = support::plain_signature(s4, s32, s32);
+  const Signature nibbles = support::plain_signature(s4, s32, s32);
   EXPECT_THAT(first_name(nibbles, a100), HasSubstr("_i16864gemm_s4_"));
   EXPECT_THAT(first_name(nibbles, h100), HasSubstr("_i16832s8gemm_s4_"));
-  const GemmSignature doubles = support::plain_signature(f64, f64, f64);
+  const Signature doubles = support::plain_signature(f64, f64, f64);
   EXPECT_THAT(first_name(doubles, a100), HasSubstr("_d884gemm_128x128_"));
   EXPECT_THAT(first_name(doubles, h100), HasSubstr("_d1688gemm_128x128_"));
   EXPECT_THAT(first_name(support::plain_signature(cf64, cf64, cf64), h100),
@@ -94,7 +94,7 @@ TEST(MultistageFamilies, PreferTheInstructionThatAGpuRunsFastest) {
 }
 
 TEST(MultistageFamilies, ServeEverySignatureAtEveryAlignmentInLittleSharedMemory) {
-  for (const GemmSignature& signature : distinct_signatures()) {
+  for (const Signature& signature : distinct_signatures()) {
     const KernelFamily& family = main_family(signature);
     SCOPED_TRACE(name(signature.a) + " " + name(signature.b) + " " + name(signature.d));
     EXPECT_THAT(family.curated(signature, a40).size(), testing::AnyOf(2, 3, 4));
@@ -125,9 +125,9 @@ TEST(MultistageFamilies, BuildNothingThatDoesNotFit) {
 }
 
 TEST(MultistageFamilies, SearchKernelsThatTakeTheProblemAndCanBeBuiltByName) {
-  for (const GemmSignature& signature : {f16_nn, support::plain_signature(f32, f32, f32)}) {
+  for (const Signature& signature : {f16_nn, support::plain_signature(f32, f32, f32)}) {
     for (const GemmCoord size : {GemmCoord{4096, 4096, 4096}, {3, 5000, 7001}, {1, 1, 1}}) {
-      const GemmProblem problem = make_gemm_problem(signature, size);
+      const Problem problem = make_gemm_problem(signature, size);
       const KernelList kernels = main_family(signature).search_space(problem, a100);
       ASSERT_THAT(kernels, Not(IsEmpty()));
       for (const KernelPointer& kernel : kernels) {
@@ -146,7 +146,7 @@ TEST(MultistageFamilies, SearchKernelsThatTakeTheProblemAndCanBeBuiltByName) {
 
 TEST(MultistageFamilies, SplitTheDepthOnlyWhenTheTilesCannotFillTheGpu) {
   const auto slices = [](GemmCoord size) {
-    const GemmProblem problem = make_gemm_problem(f16_nn, size);
+    const Problem problem = make_gemm_problem(f16_nn, size);
     const KernelPointer kernel = mma_family().search_space(problem, a100).at(0);
     return kernel->tunings(problem, a100).at(0).split_k_slices;
   };
@@ -162,8 +162,8 @@ TEST(MultistageFamilies, LeaveAllButSmallMatricesToWgmma) {
 }
 
 TEST(MultistageFamilies, SearchGaussianKernelsBesideThePlainOnesButCurateNone) {
-  const GemmSignature signature = support::plain_signature(cf64, cf64, cf64);
-  const GemmProblem problem = make_gemm_problem(signature, {2048, 2048, 2048});
+  const Signature signature = support::plain_signature(cf64, cf64, cf64);
+  const Problem problem = make_gemm_problem(signature, {2048, 2048, 2048});
   EXPECT_THAT(names(mma_family().search_space(problem, h100)),
               testing::AllOf(Contains(HasSubstr("_z1684")), Contains(HasSubstr("_gz1684"))));
   EXPECT_THAT(names(mma_family().curated(signature, h100)), Each(HasSubstr("_z1684")));

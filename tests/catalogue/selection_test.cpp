@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "sabre/catalogue/families.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre {
 namespace {
@@ -42,7 +42,7 @@ Names matching(const std::string& pattern) { return selected({.patterns = {{patt
 /// Each as `A B C D accumulator`.
 Names usual(const SignatureFilter& filter) {
   Names names;
-  for (const GemmSignature& s : usual_signatures(filter)) {
+  for (const Signature& s : usual_signatures(filter)) {
     names.push_back(name(s.a) + " " + name(s.b) + " " + name(s.c) + " " + name(s.d) + " " +
                     name(s.accumulator));
   }
@@ -50,16 +50,17 @@ Names usual(const SignatureFilter& filter) {
 }
 
 /// Valid problems of every kind, whose sizes are often odd or tiny.
-std::vector<GemmProblem> sample_problems(int count) {
+std::vector<Problem> sample_problems(int count) {
   std::mt19937 random(1);
   const auto pick = [&](const auto& items) { return items.at(random() % items.size()); };
-  const std::array by_kind = {
-      valid_signatures(GemmKind::universal), valid_signatures(GemmKind::array),
-      valid_signatures(GemmKind::planar_complex), valid_signatures(GemmKind::planar_complex_array)};
+  const std::array by_kind = {valid_signatures(ProblemKind::universal),
+                              valid_signatures(ProblemKind::array),
+                              valid_signatures(ProblemKind::planar_complex),
+                              valid_signatures(ProblemKind::planar_complex_array)};
   const std::array<int64_t, 6> extents = {3, 16, 30, 1001, 1024, 4096};
-  std::vector<GemmProblem> problems;
+  std::vector<Problem> problems;
   for (int i = 0; i < count; ++i) {
-    const GemmSignature signature = pick(by_kind.at(i % 8 < 4 ? 0 : i % 4));
+    const Signature signature = pick(by_kind.at(i % 8 < 4 ? 0 : i % 4));
     const GemmCoord size{pick(extents), pick(extents), pick(extents)};
     problems.push_back(make_gemm_problem(signature, size, i % 3 == 0 ? 500 : 1));
   }
@@ -147,7 +148,7 @@ TEST(Selection, AKernelThatCannotRunGivesItsReason) {
 
 TEST(Selection, EveryProblemHasKernelsAndEachNameFindsItsKernelAgain) {
   std::mt19937 random(2);
-  for (const GemmProblem& problem : sample_problems(120)) {
+  for (const Problem& problem : sample_problems(120)) {
     const Target& target = random() % 3 == 0 ? ampere : hopper;
     const SignatureFilter types = only(problem.signature);
     const Selection selection(gpu_families(), target, {.signature = types});

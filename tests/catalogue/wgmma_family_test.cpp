@@ -16,7 +16,7 @@ using testing::IsEmpty;
 using testing::Optional;
 
 constexpr Target h100{90, 132, 50 << 20, 232448};
-constexpr GemmSignature tnn{.a = {bf16, Layout::row}, .b = {bf16}, .c = {none}, .d = {bf16}};
+constexpr Signature tnn{.a = {bf16, Layout::row}, .b = {bf16}, .c = {none}, .d = {bf16}};
 
 std::vector<std::string> names(const KernelList& kernels) {
   std::vector<std::string> all;
@@ -48,7 +48,7 @@ TEST(WgmmaFamily, BuildsNothingThatDoesNotFit) {
 
 TEST(WgmmaFamily, EverySearchedKernelTakesItsProblemAndCanBeBuiltByName) {
   for (const GemmCoord size : {GemmCoord{4096, 4096, 4096}, {16, 4096, 7168}, {1001, 1001, 1001}}) {
-    const GemmProblem problem = make_gemm_problem(tnn, size);
+    const Problem problem = make_gemm_problem(tnn, size);
     const KernelList kernels = wgmma_family().search_space(problem, h100);
     ASSERT_FALSE(kernels.empty());
     for (const KernelPointer& kernel : kernels) {

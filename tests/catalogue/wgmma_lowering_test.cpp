@@ -17,7 +17,7 @@ using Terms = std::vector<Term>;
 
 int between(int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high + 1)); }
 
-GemmProblem convolution(GemmKind kind, const ConvGeometry& geometry) {
+Problem convolution(ProblemKind kind, const ConvGeometry& geometry) {
   const MatrixFormat format{NumericType::f16, Layout::ndhwc};
   return make_conv_problem({kind, format, format, format, format}, geometry);
 }
@@ -77,7 +77,7 @@ int64_t image_element(const Lowering& lowering, int pixel, const ChannelRun& run
 /// The term of a channel of the image and a channel of the other input, if neither is a zero.
 std::optional<Term> term_of(const Lowering& lowering, int batch, int pixel, int number, int other) {
   const ConvGeometry& g = lowering.convolution.geometry();
-  const GemmKind kind = lowering.convolution.signature.kind;
+  const ProblemKind kind = lowering.convolution.signature.kind;
   const conv::GridPoint residue = lowering.window.residues.point<3>(batch);
   const ChannelRun run =
       ChannelRuns<3>(lowering.window, residue).run(number / lowering.run, lowering.run);
@@ -85,8 +85,8 @@ std::optional<Term> term_of(const Lowering& lowering, int batch, int pixel, int 
   const int64_t image = image_element(lowering, pixel, run, number % lowering.run);
   const int64_t tap = int64_t{run.filter} * 8;
   Term term{image, other * lowering.matrix.ld + tap + channel, int64_t{pixel} * g.k + other};
-  if (kind == GemmKind::wgrad) term[1] = other * lowering.product.size().n + number;
-  if (kind == GemmKind::dgrad) {
+  if (kind == ProblemKind::wgrad) term[1] = other * lowering.product.size().n + number;
+  if (kind == ProblemKind::dgrad) {
     const int64_t row = lowering.window.result_row<3>(pixel, residue);
     term = {row < 0 ? -1 : row * g.c + other, channel * lowering.matrix.ld + tap + other, image};
   }
@@ -97,7 +97,7 @@ std::optional<Term> term_of(const Lowering& lowering, int batch, int pixel, int 
 
 Terms lowered_terms(const Lowering& lowering) {
   const auto [m, n, k] = lowering.product.size();
-  const bool wgrad = lowering.convolution.signature.kind == GemmKind::wgrad;
+  const bool wgrad = lowering.convolution.signature.kind == ProblemKind::wgrad;
   const int64_t others = wgrad ? m : n;
   Terms terms;
   for (int batch = 0; batch < lowering.product.batch_count; ++batch) {
@@ -113,8 +113,9 @@ Terms lowered_terms(const Lowering& lowering) {
 }
 
 RC_GTEST_PROP(WgmmaLowering, SumsExactlyTheProductsOfTheDefinition, (bool flipped, bool padded)) {
-  const GemmKind kind = *rc::gen::element(GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad);
-  const bool pads = padded && kind != GemmKind::dgrad;
+  const ProblemKind kind =
+      *rc::gen::element(ProblemKind::fprop, ProblemKind::dgrad, ProblemKind::wgrad);
+  const bool pads = padded && kind != ProblemKind::dgrad;
   ConvGeometry geometry{.n = between(1, 2), .c = pads ? between(1, 18) : 8, .flipped = flipped};
   const int plain_axis = between(0, 2);
   for (int i = 0; i < 3; ++i) {
@@ -132,7 +133,7 @@ RC_GTEST_PROP(WgmmaLowering, SumsExactlyTheProductsOfTheDefinition, (bool flippe
 TEST(WgmmaLowering, AStemsRowOfTapsIsOneRun) {
   const ConvAxis axis{.input = 224, .filter = 7, .output = 112, .pad = 3, .stride = 2};
   const Lowering stem =
-      lower(convolution(GemmKind::fprop, {1, 3, 64, 1, {{}, axis, axis}}), true, 64);
+      lower(convolution(ProblemKind::fprop, {1, 3, 64, 1, {{}, axis, axis}}), true, 64);
   EXPECT_EQ(stem.run, 32);
   EXPECT_EQ(stem.product.size().k, 7 * 32);
 }
@@ -140,7 +141,7 @@ TEST(WgmmaLowering, AStemsRowOfTapsIsOneRun) {
 TEST(WgmmaLowering, PixelsThatMakeABoxNeedNoIm2col) {
   const ConvAxis axis{.input = 24, .filter = 3, .output = 12, .pad = 1, .stride = 2};
   const Lowering lowering =
-      lower(convolution(GemmKind::fprop, {4, 64, 8, 1, {{}, axis, axis}}), false, 64);
+      lower(convolution(ProblemKind::fprop, {4, 64, 8, 1, {{}, axis, axis}}), false, 64);
   EXPECT_THAT(image_map(lowering, 4).box, testing::ElementsAre(64, 7, 1, 1, 1));
   EXPECT_THAT(image_map(lowering, 48).box, testing::ElementsAre(64, 23, 7, 1, 1));
   EXPECT_THAT(image_map(lowering, 288).box, testing::ElementsAre(64, 23, 23, 1, 2));
@@ -153,7 +154,7 @@ TEST(WgmmaLowering, PixelsThatMakeABoxNeedNoIm2col) {
 TEST(WgmmaLowering, AReachBeyondTheHardwaresIsRefused) {
   const ConvAxis axis{.input = 50, .filter = 3, .output = 50, .pad = 17, .dilation = 17};
   EXPECT_THAT(
-      check_limits(lower(convolution(GemmKind::fprop, {1, 8, 8, 1, {{}, {}, axis}}), false, 64)),
+      check_limits(lower(convolution(ProblemKind::fprop, {1, 8, 8, 1, {{}, {}, axis}}), false, 64)),
       testing::Optional(testing::HasSubstr("at most 16 pixels")));
 }
 

@@ -9,20 +9,19 @@
 namespace sabre {
 namespace {
 
-using enum GemmKind;
+using enum ProblemKind;
 using testing::ElementsAre;
 using Values = std::vector<float>;
 
-GemmProblem along_width(GemmKind direction, ConvAxis width, ConvGeometry geometry = {},
-                        Layout layout = Layout::nhwc) {
+Problem along_width(ProblemKind direction, ConvAxis width, ConvGeometry geometry = {},
+                    Layout layout = Layout::nhwc) {
   const MatrixFormat format{NumericType::f32, layout};
   width.output = static_cast<int>(implied_output(width));
   geometry.axes[2] = width;
   return make_conv_problem({direction, format, format, format, format}, geometry);
 }
 
-Values result_of(const GemmProblem& problem, const Values& a, const Values& b,
-                 const Values& c = {}) {
+Values result_of(const Problem& problem, const Values& a, const Values& b, const Values& c = {}) {
   return product(*cpu_family().curated(problem.signature, {}).at(0), problem, a, b, c);
 }
 
@@ -35,7 +34,7 @@ TEST(CpuConvolution, PadsDilatesAndFlips) {
 }
 
 TEST(CpuConvolution, AStridedDgradWritesInputsThatNoTapReaches) {
-  GemmProblem problem = along_width(dgrad, {.input = 6, .filter = 2, .stride = 3});
+  Problem problem = along_width(dgrad, {.input = 6, .filter = 2, .stride = 3});
   problem.beta = 1;
   EXPECT_THAT(result_of(problem, {1, 2}, {10, 20}, {1, 2, 3, 4, 5, 6}),
               ElementsAre(11, 22, 3, 24, 45, 6));

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "cpu/products.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/cpu/cpu_family.h"
 
 namespace sabre {
@@ -13,9 +13,9 @@ using enum NumericType;
 
 TEST(CpuFamily, NamesAKernelOfItsOwnForEveryValidSignature) {
   std::set<std::string> names;
-  for (GemmKind kind : {GemmKind::universal, GemmKind::array, GemmKind::planar_complex,
-                        GemmKind::planar_complex_array}) {
-    for (const GemmSignature& signature : valid_signatures(kind)) {
+  for (ProblemKind kind : {ProblemKind::universal, ProblemKind::array, ProblemKind::planar_complex,
+                           ProblemKind::planar_complex_array}) {
+    for (const Signature& signature : valid_signatures(kind)) {
       const KernelPointer kernel = cpu_family().curated(signature, {}).at(0);
       const std::string& text = kernel->description().name;
       ASSERT_EQ(kernel->supports(make_gemm_problem(signature, {3, 5, 7}), {}), Refusal()) << text;
@@ -25,7 +25,7 @@ TEST(CpuFamily, NamesAKernelOfItsOwnForEveryValidSignature) {
 }
 
 TEST(CpuFamily, RunsTheWidestSetByDefaultAndBuildsThemAll) {
-  const GemmSignature signature = plain_signature(f32, f32, f32);
+  const Signature signature = plain_signature(f32, f32, f32);
   const KernelList all = cpu_family().build(signature, {}, {});
   const KernelList curated = cpu_family().curated(signature, {});
   ASSERT_EQ(curated.size(), 1);
@@ -34,7 +34,7 @@ TEST(CpuFamily, RunsTheWidestSetByDefaultAndBuildsThemAll) {
 }
 
 TEST(CpuFamily, OffersNothingForAGpuOrItsTiles) {
-  const GemmSignature signature = plain_signature(f32, f32, f32);
+  const Signature signature = plain_signature(f32, f32, f32);
   EXPECT_THAT(cpu_family().curated(signature, {.compute_capability = 90}), testing::IsEmpty());
   EXPECT_THAT(cpu_family().build(signature, {}, {.cta = {.m = 128}}), testing::IsEmpty());
 }

@@ -10,12 +10,11 @@
 namespace sabre {
 
 /// A, B and C column-major, and D like C.
-inline GemmSignature plain_signature(NumericType input, NumericType accumulator,
-                                     NumericType output) {
+inline Signature plain_signature(NumericType input, NumericType accumulator, NumericType output) {
   return {.a = {input}, .b = {input}, .c = {output}, .d = {output}, .accumulator = accumulator};
 }
 
-inline void run_kernel(const Kernel& kernel, const GemmProblem& problem, Operands operands,
+inline void run_kernel(const Kernel& kernel, const Problem& problem, Operands operands,
                        Device& device) {
   const std::unique_ptr<Plan> plan = kernel.prepare(problem, {}, device);
   const Buffer workspace = device.allocate(plan->workspace_bytes());
@@ -26,7 +25,7 @@ inline void run_kernel(const Kernel& kernel, const GemmProblem& problem, Operand
 
 /// The memory of D after a run, which starts as zeros.
 template <class Output, class Input>
-std::vector<Output> product(const Kernel& kernel, const GemmProblem& problem,
+std::vector<Output> product(const Kernel& kernel, const Problem& problem,
                             const std::vector<Input>& a, const std::vector<Input>& b,
                             const std::vector<Output>& c = {}) {
   CpuDevice device;

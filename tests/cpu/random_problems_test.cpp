@@ -12,7 +12,7 @@ namespace sabre::support {
 namespace {
 
 /// A random CPU kernel, with random knobs where it takes them.
-void expect_a_kernel_to_pass(Workbench& workbench, RandomDraws& draws, const GemmProblem& problem,
+void expect_a_kernel_to_pass(Workbench& workbench, RandomDraws& draws, const Problem& problem,
                              uint64_t seed) {
   Device& device = workbench.device();
   const KernelList kernels = cpu_family().build(problem.signature, device.target(), {});
@@ -34,7 +34,7 @@ void expect_each_to_pass(ProblemLimits limits, int count) {
   Workbench workbench(device);
   Generator generator(2019, limits);
   for (int i = 0; i < count && !::testing::Test::HasFatalFailure(); ++i) {
-    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    const Problem problem = generator.problem(generator.signature(), i % 2 == 0);
     expect_a_kernel_to_pass(workbench, generator, problem, i);
   }
 }
@@ -53,9 +53,8 @@ TEST(LongConvolution, AWgradOfOverAMillionTermsPassesInF16) {
   Workbench workbench(device);
   RandomDraws draws(1, {});
   const ConvAxis axis = conv_axis(112, 1);
-  const GemmProblem problem =
-      make_conv_problem(conv_signature(GemmKind::wgrad, f16, f32, f16),
-                        {.n = 128, .c = 2, .k = 2, .axes = {{}, axis, axis}});
+  const Problem problem = make_conv_problem(conv_signature(ProblemKind::wgrad, f16, f32, f16),
+                                            {.n = 128, .c = 2, .k = 2, .axes = {{}, axis, axis}});
   expect_a_kernel_to_pass(workbench, draws, problem, 1);
 }
 
@@ -65,7 +64,7 @@ TEST(RandomProblems, OpenBlasPassesThoseThatItTakes) {
   Workbench workbench(device);
   ProblemGenerator generator(2020, {.extent = 48, .products = 200'000});
   for (int taken = 0; taken < 200;) {
-    const GemmProblem problem = generator.problem(generator.signature(), false);
+    const Problem problem = generator.problem(generator.signature(), false);
     const KernelPointer kernel = openblas_kernel(problem.signature);
     if (!kernel) continue;
     Verifier verifier(workbench, problem, {}, ++taken);

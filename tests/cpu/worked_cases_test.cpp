@@ -23,7 +23,7 @@ struct Case {
   std::vector<Output> d;
 };
 
-KernelList every_kernel(const GemmSignature& signature) {
+KernelList every_kernel(const Signature& signature) {
   KernelList kernels = cpu_family().build(signature, {}, {});
   EXPECT_FALSE(kernels.empty());
   if (KernelPointer vendor = openblas_kernel(signature)) kernels.push_back(vendor);
@@ -31,7 +31,7 @@ KernelList every_kernel(const GemmSignature& signature) {
 }
 
 template <class Output, class Input>
-void check(const GemmProblem& problem, const Case<Output, Input>& given) {
+void check(const Problem& problem, const Case<Output, Input>& given) {
   ASSERT_EQ(validate(problem), Refusal());
   for (const KernelPointer& kernel : every_kernel(problem.signature)) {
     EXPECT_THAT(product(*kernel, problem, given.a, given.b, given.c), ElementsAreArray(given.d))
@@ -40,14 +40,14 @@ void check(const GemmProblem& problem, const Case<Output, Input>& given) {
 }
 
 /// Each element of the column A, times the single element of B.
-GemmProblem scaling(NumericType input, NumericType accumulator, NumericType output, int64_t m) {
+Problem scaling(NumericType input, NumericType accumulator, NumericType output, int64_t m) {
   return make_gemm_problem(plain_signature(input, accumulator, output), {m, 1, 1});
 }
 
 TEST(WorkedCases, ScalesByAlphaAndBetaAndLeavesPaddingAlone) {
-  GemmSignature signature = plain_signature(f64, f64, f64);
+  Signature signature = plain_signature(f64, f64, f64);
   signature.a.layout = Layout::row;
-  GemmProblem problem = make_gemm_problem(signature, {2, 2, 3}, 1, {{{}, {}, {}, {.ld = 3}}});
+  Problem problem = make_gemm_problem(signature, {2, 2, 3}, 1, {{{}, {}, {}, {.ld = 3}}});
   problem.alpha = 2;
   problem.beta = -1;
   check<double, double>(problem, {.a = {1, 2, 3, 4, 5, 6},
@@ -62,9 +62,9 @@ TEST(WorkedCases, DoesNotReadCWhenBetaIsZero) {
 
 TEST(WorkedCases, ConjugatesAndScalesComplexNumbers) {
   using Complex = std::complex<float>;
-  GemmSignature signature = plain_signature(cf32, cf32, cf32);
+  Signature signature = plain_signature(cf32, cf32, cf32);
   signature.a.conjugate = true;
-  GemmProblem problem = make_gemm_problem(signature, {1, 1, 1});
+  Problem problem = make_gemm_problem(signature, {1, 1, 1});
   problem.alpha = {0, 1};
   problem.beta = {2, 1};
   // i (1 - 2i)(3 + 4i) + (2 + i)(1 + i) = (2 + 11i) + (1 + 3i)
@@ -72,10 +72,10 @@ TEST(WorkedCases, ConjugatesAndScalesComplexNumbers) {
 }
 
 TEST(WorkedCases, MultipliesPlanesAtTheirStrides) {
-  GemmSignature signature = plain_signature(bf16, f32, f32);
-  signature.kind = GemmKind::planar_complex;
+  Signature signature = plain_signature(bf16, f32, f32);
+  signature.kind = ProblemKind::planar_complex;
   signature.b.conjugate = true;
-  const GemmProblem problem =
+  const Problem problem =
       make_gemm_problem(signature, {1, 1, 1}, 1, {{{.imag = 2}, {}, {}, {.imag = 3}}});
   // (1 + 2i)(3 - 4i) = 11 + 2i
   check<float, uint16_t>(
@@ -83,9 +83,9 @@ TEST(WorkedCases, MultipliesPlanesAtTheirStrides) {
 }
 
 TEST(WorkedCases, FollowsPointerArrays) {
-  GemmSignature signature = plain_signature(f32, f32, f32);
-  signature.kind = GemmKind::array;
-  const GemmProblem problem = make_gemm_problem(signature, {1, 1, 1}, 2);
+  Signature signature = plain_signature(f32, f32, f32);
+  signature.kind = ProblemKind::array;
+  const Problem problem = make_gemm_problem(signature, {1, 1, 1}, 2);
   const std::array<float, 3> inputs = {2, 3, 5};
   const std::array<const float*, 2> a = {&inputs[2], inputs.data()};
   const std::array<const float*, 2> b = {&inputs[1], &inputs[1]};
@@ -121,14 +121,14 @@ TEST(WorkedCases, SaturatesFp8AndKeepsNan) {
 }
 
 TEST(WorkedCases, RoundsInputsToTf32WhenAsked) {
-  GemmProblem problem = scaling(f32, f32, f32, 2);
+  Problem problem = scaling(f32, f32, f32, 2);
   problem.signature.math = MathMode::tf32;
   check<float, float>(problem,
                       {.a = {0x1.001p0, 0x1.003p0}, .b = {0x1.001p0}, .d = {1, 0x1.004p0}});
 }
 
 TEST(WorkedCases, RoundsAndSaturatesNarrowIntegers) {
-  GemmProblem problem = scaling(s8, s32, s8, 4);
+  Problem problem = scaling(s8, s32, s8, 4);
   problem.alpha = 0.5;
   check<int8_t, int8_t>(problem, {.a = {1, 3, 100, -100}, .b = {3}, .d = {2, 4, 127, -128}});
   // A is 1, -2, 7, and the high half of D's last byte is not D's.
@@ -137,13 +137,13 @@ TEST(WorkedCases, RoundsAndSaturatesNarrowIntegers) {
 }
 
 TEST(WorkedCases, WrapsS32) {
-  GemmProblem problem = scaling(u8, s32, s32, 1);
+  Problem problem = scaling(u8, s32, s32, 1);
   problem.alpha = 1 << 24;
   check<int32_t, uint8_t>(problem, {.a = {255}, .b = {1}, .d = {-(1 << 24)}});
 }
 
 TEST(WorkedCases, ReadsInterleavedLayouts) {
-  GemmSignature signature = plain_signature(s8, s32, s32);
+  Signature signature = plain_signature(s8, s32, s32);
   signature.a.layout = Layout::nk32;
   signature.b.layout = Layout::tk32;
   Case<int32_t, int8_t> given{

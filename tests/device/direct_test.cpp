@@ -21,7 +21,7 @@ Window draw_window(bool backward, int pad) {
 
 Config draw_config() {
   const MatrixFormat format{NumericType::f16, Layout::nhwc};
-  return {.signature = {GemmKind::fprop, format, format, format, format},
+  return {.signature = {ProblemKind::fprop, format, format, format, format},
           .tiling = {2 * draw(1, 4), draw(0, 1) == 0 ? 8 : 32, 4 * draw(1, 2), 2},
           .down = draw_window(false, 0),
           .across = draw_window(false, 0),

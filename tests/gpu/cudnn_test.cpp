@@ -18,22 +18,21 @@ class Cudnn : public GpuTest {
     GpuTest::SetUp();
   }
 
-  static KernelPointer kernel_for(const GemmProblem& problem) {
+  static KernelPointer kernel_for(const Problem& problem) {
     return vendor_kernel(Vendor::cudnn, problem, gpu().target()).kernel;
   }
 
   /// The next random convolution that cuDNN is offered for.
-  GemmProblem draw() {
+  Problem draw() {
     while (true) {
       aligned_ = !aligned_;
-      const GemmProblem problem = generator_.problem(generator_.signature(), aligned_);
+      const Problem problem = generator_.problem(generator_.signature(), aligned_);
       if (kernel_for(problem)) return problem;
     }
   }
 
   /// Some engines transform the operands or mishandle padding, and are rightly rejected.
-  static void expect_one_to_pass(const GemmProblem& problem,
-                                 const std::vector<Algorithm>& algorithms) {
+  static void expect_one_to_pass(const Problem& problem, const std::vector<Algorithm>& algorithms) {
     Verifier verifier(workbench(), problem, {.providers = {{device, cudnn}}}, 1);
     std::string rejections;
     for (const Algorithm& algorithm : algorithms) {
@@ -54,7 +53,7 @@ TEST_F(Cudnn, PassesAgainstTheDeviceReferenceAndItsOwn) {
   constexpr int problems = 60;
   int served = 0;
   for (int i = 0; i < problems; ++i) {
-    const GemmProblem problem = draw();
+    const Problem problem = draw();
     SCOPED_TRACE(describe(problem));
     const std::vector<Algorithm> algorithms =
         dynamic_cast<const MultiAlgorithmKernel&>(*kernel_for(problem)).algorithms(problem, gpu());
@@ -69,9 +68,9 @@ TEST_F(Cudnn, IsTimedInAGraphWithItsCopyOfC) {
   const MatrixFormat half{NumericType::f16, Layout::nhwc};
   const ConvAxis axis{.input = 14, .filter = 3, .output = 14, .pad = 1};
   Bench bench(gpu(), {});
-  for (const GemmKind direction : {GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad}) {
-    GemmProblem problem = make_conv_problem({direction, half, half, half, half},
-                                            {.n = 2, .c = 64, .k = 32, .axes = {{}, axis, axis}});
+  for (const ProblemKind direction : {ProblemKind::fprop, ProblemKind::dgrad, ProblemKind::wgrad}) {
+    Problem problem = make_conv_problem({direction, half, half, half, half},
+                                        {.n = 2, .c = 64, .k = 32, .axes = {{}, axis, axis}});
     problem.alpha = 2;
     problem.beta = -1;
     bench.set_problem(problem);

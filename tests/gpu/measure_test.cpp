@@ -75,7 +75,7 @@ TEST_F(Runtime, TheGpuSurvivesARejectedLaunch) {
 using GpuBench = GpuTest;
 
 TEST_F(GpuBench, AKernelDuelsItself) {
-  const GemmProblem problem = make_gemm_problem(plain_signature(bf16, f32, bf16), {512, 512, 512});
+  const Problem problem = make_gemm_problem(plain_signature(bf16, f32, bf16), {512, 512, 512});
   KernelList kernels;
   for (const KernelFamily* family : gpu_families()) {
     if (kernels.empty()) kernels = family->curated(problem.signature, gpu().target());
@@ -97,10 +97,10 @@ TEST_F(GpuBench, AKernelDuelsItself) {
 }
 
 TEST_F(GpuBench, CublasIsRightInEveryForm) {
-  using enum GemmKind;
+  using enum ProblemKind;
   const MatrixFormat half{f16, Layout::row};
   const MatrixFormat conjugate_half{f16, Layout::column, true};
-  const std::vector<GemmSignature> signatures = {
+  const std::vector<Signature> signatures = {
       {universal, half, {f16}, half, half},
       {array, half, half, {f32}, {f32}},
       {planar_complex, conjugate_half, half, half, half},
@@ -110,7 +110,7 @@ TEST_F(GpuBench, CublasIsRightInEveryForm) {
       {universal, {cf64, Layout::row, true}, {cf64}, {cf64}, {cf64}, cf64}};
   Bench bench(gpu(), {.timing = {.enabled = false}});
   for (size_t i = 0; i < signatures.size(); ++i) {
-    const GemmProblem problem =
+    const Problem problem =
         with_scalars(make_gemm_problem(signatures[i], {48, 32, 80}, 3), 1, i % 2 == 0 ? 1 : 0);
     bench.set_problem(problem);
     const Search search =

@@ -18,7 +18,7 @@ TEST(UpstreamKernels, CompileWithoutSpilling) {
     const int capability = capabilities.at(turn++ % capabilities.size());
     const KernelPointer kernel = upstream.build(made_up_target(capability));
     ASSERT_NE(kernel, nullptr) << upstream.name;
-    const GemmProblem problem = make_gemm_problem(upstream.signature, {256, 256, 256});
+    const Problem problem = make_gemm_problem(upstream.signature, {256, 256, 256});
     const Compilation result = compile_with_nvrtc(kernel->sources(problem, {}).at(0), capability);
     EXPECT_THAT(performance_faults(result.log), testing::IsEmpty()) << upstream.name;
   }
@@ -26,7 +26,7 @@ TEST(UpstreamKernels, CompileWithoutSpilling) {
 
 class MultistageTest : public GpuTest {
  protected:
-  static void expect_right(const Kernel& kernel, const GemmProblem& problem, const Tuning& tuning) {
+  static void expect_right(const Kernel& kernel, const Problem& problem, const Tuning& tuning) {
     Verifier verifier(workbench(), problem, {.providers = {{ReferenceProvider::device}}}, 1);
     const Verdict verdict = verifier.check(*kernel.prepare(problem, tuning, gpu()));
     EXPECT_EQ(verdict.outcome, Outcome::passed)
@@ -38,7 +38,7 @@ TEST_F(MultistageTest, UpstreamsKernelsAreRightOnAllOrFewMultiprocessors) {
   for (const UpstreamKernel& upstream : upstream_kernels()) {
     const KernelPointer kernel = upstream.build(gpu().target());
     ASSERT_NE(kernel, nullptr) << upstream.name;
-    const GemmProblem problem = make_gemm_problem(upstream.signature, {544, 288, 416}, 2);
+    const Problem problem = make_gemm_problem(upstream.signature, {544, 288, 416}, 2);
     expect_right(*kernel, problem, {});
     expect_right(*kernel, problem, {.split_k_slices = 3, .sm_count = 5});
   }

@@ -125,8 +125,8 @@ TEST_P(RandomConvolutions, Pass) { run(convolutions); }
 INSTANTIATE_TEST_SUITE_P(Families, RandomConvolutions, all_cases(), case_name);
 
 /// In each, the later lines or batches of one operand lie more than 2^31 elements from its start.
-std::vector<GemmProblem> far_reaching_problems(const GemmSignature& signature, int64_t misaligned) {
-  std::vector<GemmProblem> problems;
+std::vector<Problem> far_reaching_problems(const Signature& signature, int64_t misaligned) {
+  std::vector<Problem> problems;
   for (size_t operand = 0; operand < 4; ++operand) {
     std::array<Strides, 4> lines;
     lines.at(operand).ld = (int64_t{1} << 24) + misaligned;
@@ -135,19 +135,19 @@ std::vector<GemmProblem> far_reaching_problems(const GemmSignature& signature, i
     batches.at(operand).batch = (int64_t{1} << 30) + 64 + misaligned;
     problems.push_back(make_gemm_problem(signature, {16, 16, 16}, 3, batches));
   }
-  for (GemmProblem& problem : problems) problem.beta = 1;
+  for (Problem& problem : problems) problem.beta = 1;
   return problems;
 }
 
 TEST_F(FamilyTest, OffsetsPassTwoToThe31) {
   using enum NumericType;
-  std::vector<GemmProblem> problems;
+  std::vector<Problem> problems;
   for (const auto& [type, misaligned] : {std::pair{f16, 0}, {f16, 1}, {f32, 0}}) {
     const auto some = far_reaching_problems(plain_signature(type, f32, type), misaligned);
     problems.insert(problems.end(), some.begin(), some.end());
   }
   std::vector<Trial> trials;
-  for (const GemmProblem& problem : problems) {
+  for (const Problem& problem : problems) {
     const int64_t bytes = Verifier::bytes_needed(problem, {}, gpu().target());
     if (bytes > gpu().free_bytes()) GTEST_SKIP() << "it needs " << bytes << " bytes of GPU memory";
     for (const KernelFamily* family : gpu_families()) {
@@ -179,7 +179,7 @@ void expect_a_kernel_for_each(const Workload<Generator>& workload, int count) {
   const std::vector<const KernelFamily*> families = gpu_families();
   Generator generator(2019, workload.limits);
   for (int i = 0; i < count; ++i) {
-    const GemmProblem problem = generator.problem(generator.signature(), generator.one_in(2));
+    const Problem problem = generator.problem(generator.signature(), generator.one_in(2));
     for (const int capability : {80, 90}) {
       const auto serves = [&](const KernelFamily* family) {
         return !offers(*family, problem, made_up_target(capability)).empty();

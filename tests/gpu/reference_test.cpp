@@ -15,7 +15,7 @@ using enum NumericType;
 
 class GpuReference : public GpuTest {
  protected:
-  static void expect_cublas_to_pass(const GemmProblem& problem) {
+  static void expect_cublas_to_pass(const Problem& problem) {
     SCOPED_TRACE(describe(problem));
     const VendorOffer offer = vendor_kernel(Vendor::cublas, problem, gpu().target());
     ASSERT_NE(offer.kernel, nullptr) << offer.reason;
@@ -40,7 +40,7 @@ TEST_F(GpuReference, EveryProviderAgreesWithAPlainProduct) {
   using enum ReferenceProvider;
   ProblemGenerator generator(3, {.extent = 80, .products = 300'000});
   for (int i = 0; i < 150; ++i) {
-    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    const Problem problem = generator.problem(generator.signature(), i % 2 == 0);
     Verifier verifier(workbench(), problem, {.providers = {{host, device, cublas}}}, i);
     const Verdict verdict = verifier.check(PlainPlan(gpu(), problem));
     ASSERT_TRUE(is_right(verdict, problem)) << describe(problem) << '\n' << verdict.message;
@@ -52,7 +52,7 @@ TEST_F(GpuReference, EveryProviderAgreesWithAPlainConvolution) {
   using enum ReferenceProvider;
   ConvolutionGenerator generator(3, {.extent = 16, .products = 100'000});
   for (int i = 0; i < 80; ++i) {
-    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    const Problem problem = generator.problem(generator.signature(), i % 2 == 0);
     Verifier verifier(workbench(), problem, {.providers = {{host, device, cudnn}}}, i);
     const Verdict verdict = verifier.check(PlainConvolution(gpu(), problem));
     ASSERT_TRUE(is_right(verdict, problem)) << describe(problem) << '\n' << verdict.message;
@@ -62,10 +62,10 @@ TEST_F(GpuReference, EveryProviderAgreesWithAPlainConvolution) {
 
 TEST_F(GpuReference, FillsAsTheHostDoes) {
   using enum DistributionKind;
-  for (const GemmSignature& signature :
+  for (const Signature& signature :
        {plain_signature(s4, s32, s32), plain_signature(fe4m3, f32, f32),
         plain_signature(bf16, f32, f32), plain_signature(cf64, cf64, cf64)}) {
-    const GemmProblem problem = make_gemm_problem(signature, {301, 5, 70}, 3);
+    const Problem problem = make_gemm_problem(signature, {301, 5, 70}, 3);
     for (const DistributionKind kind : {full_range, uniform, gaussian, sequential, identity}) {
       const auto filled_a = [&](bool on_host) {
         OperandStorage storage(workbench(), problem, 2);
@@ -89,7 +89,7 @@ TEST_F(GpuReference, AcceptsCublasInEveryArithmetic) {
       {f32, f32, f32, standard},   {f32, f32, f32, MathMode::tf32}, {f64, f64, f64, standard},
       {cf32, cf32, cf32, standard}};
   for (const auto& [input, accumulator, output, math] : arithmetics) {
-    GemmSignature signature = plain_signature(input, accumulator, output);
+    Signature signature = plain_signature(input, accumulator, output);
     signature.a.layout = Layout::row;
     signature.math = math;
     for (const int64_t k : {16, 1024, 65536}) {
@@ -100,10 +100,10 @@ TEST_F(GpuReference, AcceptsCublasInEveryArithmetic) {
 
 TEST_F(GpuReference, RejectsFastAccumulationPosingAsPromoted) {
   if (gpu().target().compute_capability != 90) GTEST_SKIP() << "the error is known only on Hopper";
-  GemmSignature signature = plain_signature(fe4m3, f32, f32);
+  Signature signature = plain_signature(fe4m3, f32, f32);
   signature.a.layout = Layout::row;
-  const GemmProblem promoted = make_gemm_problem(signature, {2048, 2048, 8192});
-  GemmProblem fast = promoted;
+  const Problem promoted = make_gemm_problem(signature, {2048, 2048, 8192});
+  Problem fast = promoted;
   fast.signature.math = MathMode::fast_accum;
   const auto plan =
       vendor_kernel(Vendor::cublas, fast, gpu().target()).kernel->prepare(fast, {}, gpu());

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-GemmProblem cube(int64_t size) {
+Problem cube(int64_t size) {
   using enum NumericType;
   return make_gemm_problem(support::plain_signature(f32, f32, f32), {size, size, size});
 }

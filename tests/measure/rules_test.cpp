@@ -135,7 +135,7 @@ TEST(Schedules, EachSideGoesFirstInHalfTheRounds) {
 TEST(Roofline, IsTheLongerOfArithmeticAndTraffic) {
   const GpuInfo h100{
       .target = made_up_target(90), .memory_bytes_per_second = 3e12, .max_clock_mhz = 1830};
-  const GemmSignature signature = support::plain_signature(bf16, f32, bf16);
+  const Signature signature = support::plain_signature(bf16, f32, bf16);
   // NVIDIA quotes 989 TFLOP/s at this clock.
   EXPECT_NEAR(*roofline_ms(make_gemm_problem(signature, {10000, 10000, 4945}), h100), 1, 1e-3);
   EXPECT_NEAR(*roofline_ms(make_gemm_problem(signature, {1, 50000, 30000}), h100), 1, 1e-3);
@@ -143,26 +143,26 @@ TEST(Roofline, IsTheLongerOfArithmeticAndTraffic) {
 
 TEST(Roofline, CountsOnlyThePixelsAndProductsThatAConvolutionNeeds) {
   const MatrixFormat format{f32, Layout::nhwc};
-  const auto problem = [&](GemmKind direction, ConvAxis width) {
+  const auto problem = [&](ProblemKind direction, ConvAxis width) {
     return make_conv_problem({direction, format, format, format, format},
                              {.axes = {{}, {}, width}});
   };
   const ConvAxis sparse{.input = 10, .output = 5, .stride = 2};
-  EXPECT_EQ(touched_bytes(problem(GemmKind::fprop, sparse)), 4 * (5 + 1 + 5));
-  EXPECT_EQ(touched_bytes(problem(GemmKind::dgrad, sparse)), 4 * (5 + 1 + 10));
+  EXPECT_EQ(touched_bytes(problem(ProblemKind::fprop, sparse)), 4 * (5 + 1 + 5));
+  EXPECT_EQ(touched_bytes(problem(ProblemKind::dgrad, sparse)), 4 * (5 + 1 + 10));
 
   // Of 5 outputs by 3 taps, one pair meets the padding.
   const GpuInfo slow{
       .target = made_up_target(90), .memory_bytes_per_second = 1e30, .max_clock_mhz = 1};
   const ConvAxis padded{.input = 10, .filter = 3, .output = 5, .pad = 1, .stride = 2};
   EXPECT_EQ(
-      roofline_ms(problem(GemmKind::dgrad, padded), slow),
+      roofline_ms(problem(ProblemKind::dgrad, padded), slow),
       roofline_ms(make_gemm_problem(support::plain_signature(f32, f32, f32), {14, 1, 1}), slow));
 }
 
 TEST(Roofline, CountsNeitherPaddingNorRepeatsOfASharedInput) {
-  const GemmProblem problem = make_gemm_problem(support::plain_signature(f32, f32, f32), {2, 3, 5},
-                                                10, {{{.batch = 0}, {.ld = 1000}}});
+  const Problem problem = make_gemm_problem(support::plain_signature(f32, f32, f32), {2, 3, 5}, 10,
+                                            {{{.batch = 0}, {.ld = 1000}}});
   EXPECT_EQ(touched_bytes(problem), 4 * (10 + 150 + 60));
   EXPECT_EQ(touched_bytes(support::with_scalars(problem, 1, 1)), 4 * (10 + 150 + 120));
 }

@@ -61,7 +61,7 @@ class ScriptedTimer : public Timer {
 
 class ScriptedPlan : public Plan {
  public:
-  ScriptedPlan(Stage& stage, Script script, const GemmProblem& problem)
+  ScriptedPlan(Stage& stage, Script script, const Problem& problem)
       : stage_(stage),
         script_(std::move(script)),
         right_(cpu_family()
@@ -99,7 +99,7 @@ class ScriptedKernel : public MultiAlgorithmKernel {
         stage_(stage),
         scripts_(std::move(scripts)) {}
 
-  std::vector<Algorithm> algorithms(const GemmProblem& problem, Device& /*device*/) const override {
+  std::vector<Algorithm> algorithms(const Problem& problem, Device& /*device*/) const override {
     std::vector<Algorithm> result;
     for (const Script& script : scripts_) {
       result.push_back({script.name, std::make_unique<ScriptedPlan>(stage_, script, problem)});

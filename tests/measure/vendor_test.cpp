@@ -11,7 +11,7 @@ namespace {
 using enum NumericType;
 using ::testing::HasSubstr;
 
-GemmProblem problem_of(const GemmSignature& signature) {
+Problem problem_of(const Signature& signature) {
   return make_gemm_problem(signature, {64, 64, 64});
 }
 
@@ -21,13 +21,13 @@ class CublasOffers : public ::testing::Test {
     if (!has_nvrtc()) GTEST_SKIP() << "built without the CUDA Toolkit";
   }
 
-  static VendorOffer offer(const GemmProblem& problem) {
+  static VendorOffer offer(const Problem& problem) {
     return vendor_kernel(Vendor::cublas, problem, made_up_target(90));
   }
 };
 
 TEST_F(CublasOffers, APlanarRowSaysWhatItIs) {
-  const GemmProblem planar = problem_of(plain_signature(f16, f32, f16, GemmKind::planar_complex));
+  const Problem planar = problem_of(plain_signature(f16, f32, f16, ProblemKind::planar_complex));
   ASSERT_TRUE(offer(planar).kernel);
   EXPECT_EQ(offer(planar).kernel->description().name, "cublas_gemm_four_real_products");
   EXPECT_THAT(offer(with_scalars(planar, {1, 2}, 0)).reason, HasSubstr("complex alpha"));
@@ -40,7 +40,7 @@ TEST_F(CublasOffers, WhatItLacksComesWithAReason) {
 }
 
 TEST_F(CublasOffers, ConjugationFollowsTheLayoutOfD) {
-  GemmSignature signature = plain_signature(cf32, cf32, cf32);
+  Signature signature = plain_signature(cf32, cf32, cf32);
   signature.a.conjugate = true;
   EXPECT_THAT(offer(problem_of(signature)).reason, HasSubstr("conjugate"));
   signature.c.layout = signature.d.layout = Layout::row;
@@ -48,9 +48,9 @@ TEST_F(CublasOffers, ConjugationFollowsTheLayoutOfD) {
 }
 
 /// A 3 by 3 filter over 8 by 8 pixels, padded by 1.
-GemmProblem convolution_of(NumericType input, NumericType accumulator, NumericType output,
-                           int output_rows = 8) {
-  GemmSignature signature = plain_signature(input, accumulator, output, GemmKind::fprop);
+Problem convolution_of(NumericType input, NumericType accumulator, NumericType output,
+                       int output_rows = 8) {
+  Signature signature = plain_signature(input, accumulator, output, ProblemKind::fprop);
   signature.a.layout = signature.b.layout = signature.c.layout = signature.d.layout = Layout::nhwc;
   const ConvAxis columns{.input = 8, .filter = 3, .output = 8, .pad = 1};
   ConvAxis rows = columns;
@@ -64,7 +64,7 @@ class CudnnOffers : public ::testing::Test {
     if (!has_cudnn()) GTEST_SKIP() << "built without cuDNN";
   }
 
-  static VendorOffer offer(const GemmProblem& problem) {
+  static VendorOffer offer(const Problem& problem) {
     return vendor_kernel(Vendor::cudnn, problem, made_up_target(90));
   }
 };
@@ -89,15 +89,15 @@ TEST_F(CudnnOffers, AnOutputSizeNeedsPaddingThatIsNotNegative) {
 }
 
 TEST(Vendors, OnlyCudnnConvolves) {
-  const GemmProblem product = problem_of(plain_signature(f32, f32, f32));
-  const GemmProblem convolution = convolution_of(f32, f32, f32);
+  const Problem product = problem_of(plain_signature(f32, f32, f32));
+  const Problem convolution = convolution_of(f32, f32, f32);
   EXPECT_FALSE(vendor_kernel(Vendor::cudnn, product, made_up_target(90)).kernel);
   EXPECT_FALSE(vendor_kernel(Vendor::cublas, convolution, made_up_target(90)).kernel);
   EXPECT_FALSE(vendor_kernel(Vendor::blas, convolution, Target{}).kernel);
 }
 
 TEST(Vendors, EachKeepsToItsOwnDevice) {
-  const GemmProblem problem = problem_of(plain_signature(f32, f32, f32));
+  const Problem problem = problem_of(plain_signature(f32, f32, f32));
   EXPECT_THAT(vendor_kernel(Vendor::cublas, problem, Target{}).reason, HasSubstr("GPU"));
   EXPECT_THAT(vendor_kernel(Vendor::blas, problem, made_up_target(90)).reason, HasSubstr("CPU"));
 }

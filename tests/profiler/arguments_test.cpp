@@ -41,7 +41,7 @@ Cost cost_of(const std::string& arguments) {
   Cost cost;
   job.sweeps.at(0).visit(0, 0, [&](const SweepPoint& point) {
     const Request request = gemm_operation().read(point.values);
-    const GemmSignature signature = usual_signatures(request.filter.signature).at(0);
+    const Signature signature = usual_signatures(request.filter.signature).at(0);
     cost = gemm_operation().cost(request.make_problem(signature));
   });
   return cost;

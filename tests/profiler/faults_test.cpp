@@ -44,7 +44,7 @@ class IdlePlan final : public Plan {
   void run(const Operands& /*operands*/, Stream /*stream*/) const override {}
 };
 
-KernelDescription named(const GemmSignature& signature, const std::string& name) {
+KernelDescription named(const Signature& signature, const std::string& name) {
   KernelDescription description = describe_operands(signature);
   description.name = name;
   description.provider = "CPU";
@@ -56,7 +56,7 @@ class PlantedKernel final : public Kernel {
  public:
   using Kernel::Kernel;
 
-  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+  std::unique_ptr<Plan> prepare(const Problem& problem, const Tuning& tuning,
                                 Device& device) const override {
     const std::string& name = description().name;
     if (name == "wrong") return std::make_unique<IdlePlan>();
@@ -76,7 +76,7 @@ class PlantedFamily final : public KernelFamily {
 
   const char* label() const override { return "planted"; }
 
-  KernelList curated(const GemmSignature& signature, const Target& /*target*/) const override {
+  KernelList curated(const Signature& signature, const Target& /*target*/) const override {
     KernelList kernels;
     for (const std::string& name : names_) {
       kernels.push_back(std::make_shared<PlantedKernel>(named(signature, name)));
@@ -84,12 +84,12 @@ class PlantedFamily final : public KernelFamily {
     return kernels;
   }
 
-  KernelList build(const GemmSignature& signature, const Target& target,
+  KernelList build(const Signature& signature, const Target& target,
                    const TileRequest& /*request*/) const override {
     return curated(signature, target);
   }
 
-  KernelList search_space(const GemmProblem& problem, const Target& target) const override {
+  KernelList search_space(const Problem& problem, const Target& target) const override {
     return curated(problem.signature, target);
   }
 

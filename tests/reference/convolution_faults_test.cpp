@@ -13,25 +13,25 @@ namespace sabre::support {
 namespace {
 
 using enum NumericType;
-using enum GemmKind;
+using enum ProblemKind;
 using enum ConvFault;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 constexpr std::array directions = {fprop, dgrad, wgrad};
 
-GemmProblem half(GemmKind direction, const ConvGeometry& geometry, Layout layout = Layout::nhwc) {
+Problem half(ProblemKind direction, const ConvGeometry& geometry, Layout layout = Layout::nhwc) {
   return make_conv_problem(conv_signature(direction, f16, f32, f16, layout), geometry);
 }
 
 class ConvVerification : public ::testing::Test {
  protected:
-  Verdict check(const GemmProblem& problem, ConvFault fault = ConvFault::no_fault) {
+  Verdict check(const Problem& problem, ConvFault fault = ConvFault::no_fault) {
     return Verifier(workbench, problem, {}, 1).check(PlainConvolution(device, problem, fault));
   }
 
   /// The same plan without its fault must pass.
-  void expect_rejected(const GemmProblem& problem, ConvFault fault,
+  void expect_rejected(const Problem& problem, ConvFault fault,
                        const std::string& message = "exact pass") {
     SCOPED_TRACE(describe(problem) + " with fault " + std::to_string(static_cast<int>(fault)));
     EXPECT_THAT(check(problem, fault).message, HasSubstr(message));
@@ -50,7 +50,7 @@ class ConvVerification : public ::testing::Test {
 };
 
 TEST_F(ConvVerification, RejectsEachFaultInEachDirection) {
-  for (const GemmKind direction : directions) {
+  for (const ProblemKind direction : directions) {
     for (const ConvFault fault :
          {filter_not_flipped, pads_swapped, lost_tap, lost_pixel, lost_channel, wrong_group}) {
       expect_rejected(half(direction, grouped), fault);
@@ -78,7 +78,7 @@ TEST_F(ConvVerification, PassesOutputsThatNoTapReachesOnlyIfTheyAreWritten) {
 TEST_F(ConvVerification, SeesOneLostPixelInALongSum) {
   const ConvGeometry one_output{.n = 4, .axes = {{}, conv_axis(120, 1), conv_axis(120, 1)}};
   for (const auto& [type, accumulator] : {std::pair{f16, f32}, {f16, f16}, {bf16, f32}}) {
-    const GemmProblem problem =
+    const Problem problem =
         make_conv_problem(conv_signature(wgrad, type, accumulator, type), one_output);
     EXPECT_THAT(check(problem, lost_pixel).message, HasSubstr("exact pass")) << describe(problem);
   }
@@ -100,7 +100,7 @@ TEST_F(ConvVerification, SeesALostTermThroughANarrowIntegerOutput) {
 TEST_F(ConvVerification, AgreesWithAPlainOneAndSeesALostTapInRandomProblems) {
   ConvolutionGenerator generator(1, {.extent = 12, .products = 30'000});
   for (int i = 0; i < 300; ++i) {
-    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    const Problem problem = generator.problem(generator.signature(), i % 2 == 0);
     Verifier verifier(workbench, problem, {}, i);
     const Verdict verdict = verifier.check(PlainConvolution(device, problem));
     ASSERT_TRUE(is_right(verdict, problem)) << describe(problem) << '\n' << verdict.message;
@@ -112,7 +112,7 @@ TEST_F(ConvVerification, AgreesWithAPlainOneAndSeesALostTapInRandomProblems) {
 }
 
 TEST_F(ConvVerification, HasNoCublasProviderAndPrefersTheDevice) {
-  const GemmProblem problem = half(fprop, grouped);
+  const Problem problem = half(fprop, grouped);
   const Target gpu{.compute_capability = 90};
   EXPECT_THAT(applicable_providers(problem, {}, gpu), ElementsAre(ReferenceProvider::device));
   EXPECT_THAT(applicable_providers(problem, {}, {}), ElementsAre(ReferenceProvider::host));
@@ -121,7 +121,7 @@ TEST_F(ConvVerification, HasNoCublasProviderAndPrefersTheDevice) {
 }
 
 TEST_F(ConvVerification, SavesEveryImageWithARowForEachPixel) {
-  const GemmProblem problem =
+  const Problem problem =
       half(fprop, {.n = 2, .c = 3, .axes = {{}, {}, conv_axis(2, 1)}}, Layout::nchw);
   Verifier verifier(workbench, problem, {}, 1);
   const PlainConvolution wrong(device, problem, lost_channel);

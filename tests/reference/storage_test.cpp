@@ -81,8 +81,8 @@ TEST_F(Storage, TheSeedAloneDecidesTheData) {
 }
 
 TEST_F(Storage, TablesListEachBatchOnceAndOutOfOrder) {
-  const GemmProblem problem =
-      make_gemm_problem(plain_signature(s4, s32, s4, GemmKind::array), {3, 3, 3}, 20);
+  const Problem problem =
+      make_gemm_problem(plain_signature(s4, s32, s4, ProblemKind::array), {3, 3, 3}, 20);
   const OperandStorage storage(workbench, problem, 2);
   EXPECT_EQ(storage.operands(0).c, nullptr);
   std::vector<std::byte*> matrices;
@@ -126,8 +126,8 @@ class MeteredDevice final : public Device {
 };
 
 TEST(MemoryNeeded, IsKnownBeforeAllocating) {
-  const GemmProblem problem = support::with_scalars(
-      make_gemm_problem(plain_signature(f16, f32, f32, GemmKind::planar_complex_array),
+  const Problem problem = support::with_scalars(
+      make_gemm_problem(plain_signature(f16, f32, f32, ProblemKind::planar_complex_array),
                         {50, 60, 70}, 5, {{{.batch = 0}, {.ld = 99}}}),
       1, 1);
   MeteredDevice device;

@@ -21,14 +21,14 @@ using ::testing::IsEmpty;
 
 class Verification : public ::testing::Test {
  protected:
-  Verdict check(const GemmProblem& problem, Fault fault = Fault::no_fault,
+  Verdict check(const Problem& problem, Fault fault = Fault::no_fault,
                 const VerificationOptions& options = {}) {
     return Verifier(workbench, problem, options, 1).check(PlainPlan(device, problem, fault));
   }
 
   CpuDevice device;
   Workbench workbench{device};
-  GemmProblem small = make_gemm_problem(plain_signature(f16, f32, f16), {20, 30, 40});
+  Problem small = make_gemm_problem(plain_signature(f16, f32, f16), {20, 30, 40});
 };
 
 TEST_F(Verification, RejectsEachPlantedFault) {
@@ -38,7 +38,7 @@ TEST_F(Verification, RejectsEachPlantedFault) {
 TEST_F(Verification, AgreesWithAPlainProductOnRandomProblems) {
   ProblemGenerator generator(1, {.extent = 40, .products = 40'000});
   for (int i = 0; i < 400; ++i) {
-    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    const Problem problem = generator.problem(generator.signature(), i % 2 == 0);
     const Verdict verdict = check(problem);
     ASSERT_TRUE(is_right(verdict, problem)) << describe(problem) << '\n' << verdict.message;
   }
@@ -47,7 +47,7 @@ TEST_F(Verification, AgreesWithAPlainProductOnRandomProblems) {
 TEST_F(Verification, SeesALostKInRandomProblems) {
   ProblemGenerator generator(2, {.extent = 40, .products = 20'000});
   for (int i = 0; i < 300; ++i) {
-    const GemmProblem problem = generator.problem(generator.signature(), i % 2 == 0);
+    const Problem problem = generator.problem(generator.signature(), i % 2 == 0);
     if (problem.size().m * problem.size().n < 8) continue;
     ASSERT_EQ(check(problem, Fault::lost_middle_k).outcome, Outcome::incorrect)
         << describe(problem);
@@ -69,8 +69,8 @@ TEST_F(Verification, OnlyTheRecheckSeesAKernelThatTripsOverItsOwnWorkspace) {
 }
 
 TEST_F(Verification, AllowsASecondRoundingOnlyWhenTold) {
-  const GemmProblem planar =
-      make_gemm_problem(plain_signature(f16, f32, f16, GemmKind::planar_complex), {20, 30, 300});
+  const Problem planar =
+      make_gemm_problem(plain_signature(f16, f32, f16, ProblemKind::planar_complex), {20, 30, 300});
   Verifier verifier(workbench, planar, {}, 1);
   const PlainPlan twice(device, planar, Fault::rounded_twice);
   EXPECT_EQ(verifier.check(twice).outcome, Outcome::incorrect);
@@ -90,7 +90,7 @@ TEST_F(Verification, IsInconclusiveWhenTheReferenceProvesLittle) {
 
 TEST_F(Verification, TakesAnOverflowingOutputAndExtremeScalars) {
   EXPECT_EQ(check(with_scalars(small, 1e6, 0)).outcome, Outcome::passed);
-  const GemmProblem wide = make_gemm_problem(plain_signature(f64, f64, f64), {5, 6, 7});
+  const Problem wide = make_gemm_problem(plain_signature(f64, f64, f64), {5, 6, 7});
   for (const double alpha : {1e-250, 1e250}) {
     EXPECT_EQ(check(with_scalars(wide, alpha, 0)).outcome, Outcome::passed);
     EXPECT_EQ(check(with_scalars(wide, alpha, 0), Fault::inputs_rounded_to_tf32).outcome,
@@ -99,7 +99,7 @@ TEST_F(Verification, TakesAnOverflowingOutputAndExtremeScalars) {
 }
 
 TEST_F(Verification, HoldsElementsToEpsilonOnlyWhenItIsGiven) {
-  GemmProblem rounded = make_gemm_problem(plain_signature(f32, f32, f32), {20, 30, 40});
+  Problem rounded = make_gemm_problem(plain_signature(f32, f32, f32), {20, 30, 40});
   rounded.signature.math = MathMode::tf32;
   const Fault rounding = Fault::inputs_rounded_to_tf32;
   EXPECT_EQ(check(rounded, rounding).outcome, Outcome::passed);
@@ -125,7 +125,7 @@ TEST_F(Verification, UsesTheListedProvidersThatApply) {
 
 TEST_F(Verification, KnowsThatAnAbsurdProblemCannotFit) {
   constexpr int64_t most = std::numeric_limits<int32_t>::max();
-  const GemmProblem absurd = make_gemm_problem(plain_signature(s8, s32, s8), {most, 1 << 28, most});
+  const Problem absurd = make_gemm_problem(plain_signature(s8, s32, s8), {most, 1 << 28, most});
   EXPECT_EQ(Verifier::bytes_needed(absurd, {}, {}), std::numeric_limits<int64_t>::max());
 }
 
@@ -135,7 +135,7 @@ std::string contents(const std::string& path) {
 }
 
 TEST_F(Verification, SavesThePassThatFailed) {
-  const GemmProblem problem = make_gemm_problem(plain_signature(f32, f32, f32), {2, 3, 4}, 2);
+  const Problem problem = make_gemm_problem(plain_signature(f32, f32, f32), {2, 3, 4}, 2);
   Verifier verifier(workbench, problem, {}, 1);
   const PlainPlan wrong(device, problem, Fault::lost_last_k);
   const std::string prefix = ::testing::TempDir() + "saved";

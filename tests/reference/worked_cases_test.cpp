@@ -28,8 +28,8 @@ class WorkedCase : public ::testing::Test {
 
   /// D in its own major order, real parts first.
   template <class Input, class Output>
-  std::vector<double> product(const GemmProblem& problem, std::vector<Input> a,
-                              std::vector<Input> b, std::vector<Output> c) {
+  std::vector<double> product(const Problem& problem, std::vector<Input> a, std::vector<Input> b,
+                              std::vector<Output> c) {
     const GemmViews views{make_view(problem.a(), a.data()), make_view(problem.b(), b.data()),
                           make_view(problem.c(), c.data()), make_view(problem.d(), nullptr)};
     const WideOperand d = expected_output(workbench, ReferenceProvider::host, problem, views);
@@ -66,7 +66,7 @@ TEST_F(WorkedCase, PlanesAndBatches) {
 
 TEST_F(WorkedCase, RealProductInBothOutputLayouts) {
   // 2 * [1 2 3; 4 5 6] * [7 8; 9 10; 11 12] - C = [116 128; 278 308] - C
-  GemmProblem problem =
+  Problem problem =
       with_scalars(make_gemm_problem(plain_signature(f32, f32, f32), {2, 2, 3}), 2, -1);
   const std::vector<float> a = {1, 4, 2, 5, 3, 6};
   const std::vector<float> b = {7, 9, 11, 8, 10, 12};
@@ -80,14 +80,14 @@ TEST_F(WorkedCase, PlanarAndInterleavedComplex) {
   const std::vector<uint16_t> one_plus_2i = {0x3c00, 0x4000};
   const std::vector<uint16_t> three_plus_4i = {0x4200, 0x4400};
   const std::vector<float> c = {1, -1};
-  GemmProblem planar =
-      make_gemm_problem(plain_signature(f16, f32, f32, GemmKind::planar_complex), {1, 1, 1});
+  Problem planar =
+      make_gemm_problem(plain_signature(f16, f32, f32, ProblemKind::planar_complex), {1, 1, 1});
   EXPECT_THAT(product(planar, one_plus_2i, three_plus_4i, c), ElementsAre(-5, 10));
   planar.signature.a.conjugate = true;
   EXPECT_THAT(product(planar, one_plus_2i, three_plus_4i, c), ElementsAre(11, -2));
 
   // i * (1 + 2i) * (3 - 4i) + (2 + i) * (1 - i) = (-2 + 11i) + (3 - i)
-  GemmProblem complex =
+  Problem complex =
       with_scalars(make_gemm_problem(plain_signature(cf32, cf32, cf32), {1, 1, 1}), {0, 1}, {2, 1});
   complex.signature.b.conjugate = true;
   EXPECT_THAT(product<float>(complex, {1, 2}, {3, 4}, c), ElementsAre(1, 10));
@@ -97,10 +97,10 @@ TEST_F(WorkedCase, IntegersWrapInS32AndSaturateWhenNarrower) {
   // [-1 2] * [3; 7] = 11, with the first of each pair in the low half of its byte.
   const std::vector<uint8_t> a = {0x2f};
   const std::vector<uint8_t> b = {0x73};
-  const GemmProblem wide = make_gemm_problem(plain_signature(s4, s32, s32), {1, 1, 2});
+  const Problem wide = make_gemm_problem(plain_signature(s4, s32, s32), {1, 1, 2});
   EXPECT_THAT(product(with_scalars(wide, 1 << 30, 1), a, b, std::vector{5}),
               ElementsAre(5 - (1 << 30)));
-  const GemmProblem narrow = make_gemm_problem(plain_signature(s4, s32, s4), {1, 1, 2});
+  const Problem narrow = make_gemm_problem(plain_signature(s4, s32, s4), {1, 1, 2});
   EXPECT_THAT(product(narrow, a, b, a), ElementsAre(7));
 }
 
@@ -117,7 +117,7 @@ TEST_F(WorkedCase, ProductOfManyBlocks) {
       d.push_back((row + 1.0) * (400 * column + 79800));
     }
   }
-  const GemmProblem problem = make_gemm_problem(plain_signature(f64, f64, f64), {size, size, size});
+  const Problem problem = make_gemm_problem(plain_signature(f64, f64, f64), {size, size, size});
   EXPECT_TRUE(product(problem, a, b, d) == d);
 }
 

@@ -13,24 +13,24 @@ namespace sabre::reference {
 namespace {
 
 using enum NumericType;
-using enum GemmKind;
+using enum ProblemKind;
 using support::conv_axis;
 using support::conv_signature;
 using ::testing::ElementsAre;
 using Values = std::vector<double>;
 
-GemmProblem wide(GemmKind direction, const ConvGeometry& geometry, Layout layout = Layout::ndhwc) {
+Problem wide(ProblemKind direction, const ConvGeometry& geometry, Layout layout = Layout::ndhwc) {
   return make_conv_problem(conv_signature(direction, f64, f64, f64, layout), geometry);
 }
 
 class WorkedConvolution : public ::testing::Test {
  protected:
-  static View view(const GemmProblem& problem, size_t operand, double* memory) {
+  static View view(const Problem& problem, size_t operand, double* memory) {
     return with_rows_in_order(make_view(problem.matrices().at(operand), memory), problem, operand);
   }
 
   /// D, channels-last.
-  Values result(const GemmProblem& problem, Values a, Values b, Values c = {}) {
+  Values result(const Problem& problem, Values a, Values b, Values c = {}) {
     const GemmViews views{view(problem, 0, a.data()), view(problem, 1, b.data()),
                           view(problem, 2, c.data()), view(problem, 3, nullptr)};
     const WideOperand d = expected_output(workbench, ReferenceProvider::host, problem, views);
@@ -38,7 +38,7 @@ class WorkedConvolution : public ::testing::Test {
   }
 
   /// Where the reference reads the element that is at `index` when channels-last.
-  double offset(const GemmProblem& problem, size_t operand, int64_t index) {
+  double offset(const Problem& problem, size_t operand, int64_t index) {
     Values memory(problem.matrices().at(operand).span());
     std::iota(memory.begin(), memory.end(), 0);
     return widen(workbench, view(problem, operand, memory.data())).packed.data[index];
@@ -70,7 +70,7 @@ TEST_F(WorkedConvolution, TwoAxesAnExplicitOutputAndScalars) {
   // [1 2 3; 4 5 6] under [1 10; 100 1000] is [5421 6532 603], the last half outside the image.
   ConvGeometry geometry{.axes = {{}, conv_axis(2, 2), conv_axis(3, 2)}};
   geometry.axes[2].output = 3;
-  const GemmProblem problem = support::with_scalars(wide(fprop, geometry, Layout::nhwc), 2, -1);
+  const Problem problem = support::with_scalars(wide(fprop, geometry, Layout::nhwc), 2, -1);
   EXPECT_THAT(result(problem, {1, 2, 3, 4, 5, 6}, {1, 10, 100, 1000}, {2, 4, 6}),
               ElementsAre(10840, 13060, 1200));
 }
@@ -95,7 +95,7 @@ TEST_F(WorkedConvolution, OffsetsInEachLayout) {
   const ConvGeometry geometry{
       .n = 2, .c = 128, .k = 2, .axes = {{}, conv_axis(3, 3), conv_axis(5, 3)}};
   const auto offsets = [&](Layout layout) {
-    const GemmProblem problem = wide(fprop, geometry, layout);
+    const Problem problem = wide(fprop, geometry, layout);
     return Values{offset(problem, 0, 28 * 128 + 70), offset(problem, 1, 16 * 128 + 70)};
   };
   EXPECT_THAT(offsets(Layout::nhwc), ElementsAre(3654, 2118));
@@ -109,7 +109,7 @@ TEST_F(WorkedConvolution, OffsetsInEachLayout) {
 TEST_F(WorkedConvolution, ManyBandsOfPixels) {
   // Under a filter of ones, an activation that holds its row h gives 7 * 32 * (7 * p + 21).
   const ConvAxis axis = conv_axis(116, 7);
-  const GemmProblem problem = wide(fprop, {.c = 32, .axes = {{}, axis, axis}});
+  const Problem problem = wide(fprop, {.c = 32, .axes = {{}, axis, axis}});
   Values x;
   Values y;
   for (int h = 0; h < axis.input; ++h) x.insert(x.end(), size_t{116} * 32, h);
@@ -128,8 +128,8 @@ TEST_F(WorkedConvolution, TheGradientsAreAdjointsOfFprop) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
   };
   for (int i = 0; i < 100; ++i) {
-    const GemmProblem drawn = generator.problem(generator.signature(), false);
-    const GemmProblem forward = wide(fprop, drawn.geometry());
+    const Problem drawn = generator.problem(generator.signature(), false);
+    const Problem forward = wide(fprop, drawn.geometry());
     const Values x = random_values(forward.a());
     const Values filter = random_values(forward.b());
     const Values dy = random_values(forward.d());

@@ -8,7 +8,7 @@
 
 #include "sabre/catalogue/direct/family.h"
 #include "sabre/catalogue/families.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/runtime/nvrtc.h"
 #include "sabre/runtime/parallel.h"
 #include "sabre/runtime/targets.h"
@@ -38,7 +38,7 @@ class Catalogue : public testing::Test {
     if (!has_nvrtc()) GTEST_SKIP() << "built without the CUDA Toolkit";
   }
 
-  void add(const Kernel& kernel, const GemmProblem& problem, const Tuning& tuning = {}) {
+  void add(const Kernel& kernel, const Problem& problem, const Tuning& tuning = {}) {
     if (kernel.supports(problem, tuning)) return;
     for (KernelSource& source : kernel.sources(problem, tuning)) {
       if (seen_.insert(source.text).second) sources_.push_back(std::move(source));
@@ -48,14 +48,14 @@ class Catalogue : public testing::Test {
   /// Adds kernels of each family in turn, until there are `count` sources.
   void add_sample(const Target& target, size_t count) {
     const std::vector<const KernelFamily*> families = gpu_families();
-    const std::array<std::vector<GemmSignature>, 7> signatures = {
-        valid_signatures(GemmKind::universal),
-        valid_signatures(GemmKind::array),
-        valid_signatures(GemmKind::planar_complex),
-        valid_signatures(GemmKind::planar_complex_array),
-        valid_signatures(GemmKind::fprop),
-        valid_signatures(GemmKind::dgrad),
-        valid_signatures(GemmKind::wgrad)};
+    const std::array<std::vector<Signature>, 7> signatures = {
+        valid_signatures(ProblemKind::universal),
+        valid_signatures(ProblemKind::array),
+        valid_signatures(ProblemKind::planar_complex),
+        valid_signatures(ProblemKind::planar_complex_array),
+        valid_signatures(ProblemKind::fprop),
+        valid_signatures(ProblemKind::dgrad),
+        valid_signatures(ProblemKind::wgrad)};
     random_.seed(target.compute_capability);
     constexpr int tries_for_each_family = 200;
     for (size_t turn = 0; sources_.size() < count; ++turn) {
@@ -86,9 +86,9 @@ class Catalogue : public testing::Test {
   }
 
   /// The type of A is drawn first, or fp8, with its many combinations, would crowd out the rest.
-  GemmProblem draw_problem(const std::vector<GemmSignature>& signatures) {
+  Problem draw_problem(const std::vector<Signature>& signatures) {
     const NumericType input = pick(std::to_array(numeric_types)).type;
-    GemmSignature signature = pick(signatures);
+    Signature signature = pick(signatures);
     for (int tries = 0; tries < 5000 && signature.a.element != input; ++tries) {
       signature = pick(signatures);
     }
@@ -100,7 +100,7 @@ class Catalogue : public testing::Test {
   }
 
   /// Dense, strided, pointwise, a stem, depthwise or grouped.
-  ConvGeometry draw_layer(const GemmSignature& signature) {
+  ConvGeometry draw_layer(const Signature& signature) {
     const std::array<ConvGeometry, 7> layers = {
         layer(256, 1, conv_axis(14, 3, 1)),   layer(128, 1, conv_axis(56, 3, 1, 2)),
         layer(64, 1, conv_axis(56, 1)),       layer(3, 1, conv_axis(224, 7, 3, 2)),
@@ -111,7 +111,7 @@ class Catalogue : public testing::Test {
     return geometry;
   }
 
-  bool add_one(const KernelFamily& family, const GemmProblem& problem, const Target& target) {
+  bool add_one(const KernelFamily& family, const Problem& problem, const Target& target) {
     const std::array<KernelList, 4> lists = {
         family.curated(problem.signature, target), family.build(problem.signature, target, {}),
         family.specialists(problem, target), family.search_space(problem, target)};
@@ -131,14 +131,14 @@ class Catalogue : public testing::Test {
 
 TEST_F(Catalogue, CuratedKernelsOfUsualSignaturesCompileCleanly) {
   const auto usual = [](NumericType input, NumericType accumulator, NumericType output) {
-    return GemmSignature{.a = {input, Layout::row},
-                         .b = {input, Layout::column},
-                         .c = {output},
-                         .d = {output},
-                         .accumulator = accumulator};
+    return Signature{.a = {input, Layout::row},
+                     .b = {input, Layout::column},
+                     .c = {output},
+                     .d = {output},
+                     .accumulator = accumulator};
   };
   const Target hopper = made_up_target(90);
-  for (const GemmSignature& signature :
+  for (const Signature& signature :
        {usual(bf16, f32, bf16), usual(fe4m3, f32, bf16), usual(s8, s32, s32), usual(f32, f32, f32),
         usual(f64, f64, f64)}) {
     for (const KernelFamily* family : gpu_families()) {
@@ -152,7 +152,7 @@ TEST_F(Catalogue, CuratedKernelsOfUsualSignaturesCompileCleanly) {
 
 TEST_F(Catalogue, DirectKernelsOfRealLayersCompileCleanly) {
   const Target hopper = made_up_target(90);
-  for (const GemmProblem& problem : support::small_group_problems()) {
+  for (const Problem& problem : support::small_group_problems()) {
     add(*direct_family().specialists(problem, hopper).at(0), problem);
   }
   expect_clean_compiles(hopper);
@@ -160,9 +160,9 @@ TEST_F(Catalogue, DirectKernelsOfRealLayersCompileCleanly) {
 
 TEST_F(Catalogue, TheFirstKernelsForADenseLayerCompileCleanly) {
   const Target hopper = made_up_target(90);
-  for (const GemmKind direction : {GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad}) {
-    const GemmProblem problem = make_conv_problem(support::conv_signature(direction, f16, f32, f16),
-                                                  layer(128, 1, conv_axis(28, 3, 1)));
+  for (const ProblemKind direction : {ProblemKind::fprop, ProblemKind::dgrad, ProblemKind::wgrad}) {
+    const Problem problem = make_conv_problem(support::conv_signature(direction, f16, f32, f16),
+                                              layer(128, 1, conv_axis(28, 3, 1)));
     for (const KernelFamily* family : gpu_families()) {
       const KernelList kernels = family->search_space(problem, hopper);
       if (!kernels.empty()) add(*kernels.front(), problem);

@@ -6,13 +6,13 @@
 
 #include <fmt/core.h>
 
-#include "sabre/core/gemm_problem.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/problem.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/core/tuning.h"
 
 namespace sabre::support {
 
-inline std::string describe_matrices(const GemmProblem& problem) {
+inline std::string describe_matrices(const Problem& problem) {
   const auto [m, n, k] = problem.size();
   std::string text = fmt::format("m={} n={} k={} batch_count={}", m, n, k, problem.batch_count);
   char letter = 'A';
@@ -24,8 +24,8 @@ inline std::string describe_matrices(const GemmProblem& problem) {
   return text;
 }
 
-inline std::string describe_tensors(const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+inline std::string describe_tensors(const Problem& problem) {
+  const Signature& signature = problem.signature;
   const ConvGeometry& geometry = problem.geometry();
   const auto along = [&](int ConvAxis::*member) {
     const auto& [d, h, w] = geometry.axes;
@@ -40,8 +40,8 @@ inline std::string describe_tensors(const GemmProblem& problem) {
       name(signature.a), name(signature.b), name(signature.d));
 }
 
-inline std::string describe(const GemmProblem& problem, const Tuning& tuning = {}) {
-  const GemmSignature& signature = problem.signature;
+inline std::string describe(const Problem& problem, const Tuning& tuning = {}) {
+  const Signature& signature = problem.signature;
   const std::string text = fmt::format(
       "{} {} alpha={}{:+}i beta={}{:+}i accum={} math={}", name(signature.kind),
       is_convolution(signature.kind) ? describe_tensors(problem) : describe_matrices(problem),

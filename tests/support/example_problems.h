@@ -1,18 +1,18 @@
 #pragma once
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 namespace sabre::support {
 
 /// Column-major, with C of D's type.
-inline GemmSignature plain_signature(NumericType input, NumericType accumulator, NumericType output,
-                                     GemmKind kind = GemmKind::universal) {
+inline Signature plain_signature(NumericType input, NumericType accumulator, NumericType output,
+                                 ProblemKind kind = ProblemKind::universal) {
   return {kind, {input}, {input}, {output}, {output}, accumulator};
 }
 
 /// A and B have one type, and all but an interleaved filter one layout.
-inline GemmSignature conv_signature(GemmKind direction, NumericType input, NumericType accumulator,
-                                    NumericType output, Layout layout = Layout::nhwc) {
+inline Signature conv_signature(ProblemKind direction, NumericType input, NumericType accumulator,
+                                NumericType output, Layout layout = Layout::nhwc) {
   Layout filter = layout;
   if (layout == Layout::nc32hw32) filter = Layout::c32rsk32;
   if (layout == Layout::nc64hw64) filter = Layout::c64rsk64;
@@ -28,7 +28,7 @@ inline ConvAxis conv_axis(int input, int filter, int pad = 0, int stride = 1, in
   return axis;
 }
 
-inline GemmProblem with_scalars(GemmProblem problem, Scalar alpha, Scalar beta) {
+inline Problem with_scalars(Problem problem, Scalar alpha, Scalar beta) {
   problem.alpha = alpha;
   problem.beta = beta;
   return problem;

@@ -11,12 +11,12 @@ namespace sabre::support {
 
 struct Trial {
   KernelPointer kernel;
-  GemmProblem problem;
+  Problem problem;
   Tuning tuning;
 };
 
 /// The kernels of a family that take a problem, in lists by where they came from. None is empty.
-inline std::vector<KernelList> offers(const KernelFamily& family, const GemmProblem& problem,
+inline std::vector<KernelList> offers(const KernelFamily& family, const Problem& problem,
                                       const Target& target) {
   KernelList built;
   for (int alignment = full_alignment(problem.signature.a.element); alignment > 0; alignment /= 2) {
@@ -34,7 +34,7 @@ inline std::vector<KernelList> offers(const KernelFamily& family, const GemmProb
 }
 
 /// With random knobs where the kernel takes them, and at times with those that a search would try.
-inline Trial tuned(RandomDraws& generator, const KernelPointer& kernel, const GemmProblem& problem,
+inline Trial tuned(RandomDraws& generator, const KernelPointer& kernel, const Problem& problem,
                    const Target& target) {
   Tuning tuning = generator.tuning();
   if (generator.one_in(5)) tuning = generator.pick(kernel->tunings(problem, target));
@@ -69,8 +69,8 @@ struct Workload {
                                  const Target& target) const {
     std::vector<Trial> trials;
     for (int draw = 0; draw < max_draws && trials.empty(); ++draw) {
-      const GemmSignature signature = generator.signature();
-      const GemmProblem problem = generator.problem(signature, generator.one_in(2));
+      const Signature signature = generator.signature();
+      const Problem problem = generator.problem(signature, generator.one_in(2));
       const std::vector<KernelList> lists = offers(family, problem, target);
       if (lists.empty()) continue;
       trials.push_back(tuned(generator, generator.pick(generator.pick(lists)), problem, target));
@@ -78,7 +78,7 @@ struct Workload {
     if (trials.empty()) return trials;
     const Trial first = trials.front();
     for (int draw = 0; draw < max_draws && trials.size() < problems_per_kernel; ++draw) {
-      const GemmProblem problem = generator.another(first.problem);
+      const Problem problem = generator.another(first.problem);
       if (first.kernel->supports(problem, {})) continue;
       trials.push_back(tuned(generator, first.kernel, problem, target));
     }

@@ -25,7 +25,7 @@ enum class ConvFault : uint8_t {
 /// A tensor copied to the host. An item is an image, or one filter.
 class HostTensor {
  public:
-  HostTensor(Device& device, const GemmProblem& problem, size_t operand, const void* memory)
+  HostTensor(Device& device, const Problem& problem, size_t operand, const void* memory)
       : matrix_(problem.matrices().at(operand)),
         plane_(device, {{matrix_.format.element}, matrix_.span(), 1, matrix_.span()},
                static_cast<std::byte*>(const_cast<void*>(memory)), 0) {
@@ -69,8 +69,7 @@ class HostTensor {
 
 class PlainConvolution final : public Plan {
  public:
-  PlainConvolution(Device& device, const GemmProblem& problem,
-                   ConvFault fault = ConvFault::no_fault)
+  PlainConvolution(Device& device, const Problem& problem, ConvFault fault = ConvFault::no_fault)
       : device_(device), problem_(problem), geometry_(problem.geometry()), fault_(fault) {
     if (fault == ConvFault::filter_not_flipped) geometry_.flipped = false;
     if (fault == ConvFault::pads_swapped) std::swap(geometry_.axes[1].pad, geometry_.axes[2].pad);
@@ -167,7 +166,7 @@ class PlainConvolution final : public Plan {
   }
 
   Device& device_;
-  GemmProblem problem_;
+  Problem problem_;
   ConvGeometry geometry_;
   ConvFault fault_;
 };

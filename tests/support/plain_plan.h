@@ -92,7 +92,7 @@ class HostPlane {
 
 class PlainPlan final : public Plan {
  public:
-  PlainPlan(Device& device, const GemmProblem& problem, Fault fault = Fault::no_fault)
+  PlainPlan(Device& device, const Problem& problem, Fault fault = Fault::no_fault)
       : device_(device), problem_(problem), fault_(fault) {}
 
   size_t workspace_bytes() const override { return 100; }
@@ -212,7 +212,7 @@ class PlainPlan final : public Plan {
   }
 
   Device& device_;
-  GemmProblem problem_;
+  Problem problem_;
   Fault fault_;
   reference::Codec tf32_ = reference::make_codec(NumericType::tf32);
   reference::Codec f16_ = reference::make_codec(NumericType::f16);

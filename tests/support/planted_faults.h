@@ -14,7 +14,7 @@ namespace sabre::support {
 
 struct PlantedFault {
   std::string name;
-  GemmProblem problem;
+  Problem problem;
   Fault fault;
   std::string message;  ///< A part of the verdict's.
 };
@@ -26,15 +26,15 @@ inline std::vector<PlantedFault> planted_faults() {
                           GemmCoord size) {
     return make_gemm_problem(plain_signature(input, accumulator, output), size);
   };
-  const GemmSignature half = plain_signature(f16, f32, f16);
-  const GemmProblem packed = make_gemm_problem(half, {13, 9, 40}, 3);
-  const GemmProblem padded = make_gemm_problem(half, {13, 9, 40}, 3, {{{}, {}, {}, {.ld = 16}}});
-  const GemmProblem table =
-      make_gemm_problem(plain_signature(f16, f32, f16, GemmKind::array), {5, 4, 6}, 9);
-  GemmProblem planar =
-      make_gemm_problem(plain_signature(bf16, f32, f32, GemmKind::planar_complex), {5, 4, 6}, 2);
+  const Signature half = plain_signature(f16, f32, f16);
+  const Problem packed = make_gemm_problem(half, {13, 9, 40}, 3);
+  const Problem padded = make_gemm_problem(half, {13, 9, 40}, 3, {{{}, {}, {}, {.ld = 16}}});
+  const Problem table =
+      make_gemm_problem(plain_signature(f16, f32, f16, ProblemKind::array), {5, 4, 6}, 9);
+  Problem planar =
+      make_gemm_problem(plain_signature(bf16, f32, f32, ProblemKind::planar_complex), {5, 4, 6}, 2);
   planar.signature.b.conjugate = true;
-  GemmProblem complex = product(cf64, cf64, cf64, {5, 4, 6});
+  Problem complex = product(cf64, cf64, cf64, {5, 4, 6});
   complex.signature.a.conjugate = true;
 
   return {

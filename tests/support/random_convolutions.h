@@ -15,17 +15,17 @@ class ConvolutionGenerator : public RandomDraws {
   using RandomDraws::RandomDraws;
 
   /// Most are channels-last, which is all that some families take.
-  GemmSignature signature() {
+  Signature signature() {
     static const auto rules =
-        signatures_by_rule({GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad});
+        signatures_by_rule({ProblemKind::fprop, ProblemKind::dgrad, ProblemKind::wgrad});
     const auto& rule = rules[between(0, std::ssize(rules) - 1)];
-    const GemmSignature signature = pick(rule);
+    const Signature signature = pick(rule);
     return is_channels_last(signature.a.layout) || is_interleaved(signature.a.layout) ? signature
                                                                                       : pick(rule);
   }
 
   /// When `aligned`, the channels of a pixel fill a multiple of 16 bytes.
-  GemmProblem problem(const GemmSignature& signature, bool aligned) {
+  Problem problem(const Signature& signature, bool aligned) {
     return draw_until_valid(signature, [&] {
       ConvGeometry geometry;
       choose_channels(geometry, signature, aligned);
@@ -36,7 +36,7 @@ class ConvolutionGenerator : public RandomDraws {
 
   /// One more for a kernel that takes `first`. Half keep its filter and the widths of its groups,
   /// which a kernel may have been built for.
-  GemmProblem another(const GemmProblem& first) {
+  Problem another(const Problem& first) {
     if (one_in(2)) return problem(first.signature, one_in(2));
     return draw_until_valid(first.signature, [&] {
       ConvGeometry geometry = first.geometry();
@@ -49,30 +49,30 @@ class ConvolutionGenerator : public RandomDraws {
  private:
   int small(int64_t low, int64_t high) { return static_cast<int>(between(low, high)); }
 
-  static int first_axis(const GemmSignature& signature) {
+  static int first_axis(const Signature& signature) {
     return ConvGeometry::rank - traits(signature.a.layout).spatial_rank;
   }
 
   template <class DrawFilter>
-  GemmProblem draw_until_valid(const GemmSignature& signature, DrawFilter draw_filter) {
+  Problem draw_until_valid(const Signature& signature, DrawFilter draw_filter) {
     while (true) {
       ConvGeometry geometry = draw_filter();
       choose_images(geometry, signature);
-      GemmProblem problem = make_conv_problem(signature, geometry);
+      Problem problem = make_conv_problem(signature, geometry);
       choose_scalars(problem);
       if (is_verifiable(problem) && is_affordable(problem)) return problem;
     }
   }
 
   /// A product that is thinner than a tile costs as much as one that fills it.
-  bool is_affordable(const GemmProblem& problem) const {
+  bool is_affordable(const Problem& problem) const {
     const auto [m, n, k] = problem.size();
     const int64_t least = limits().extent / 8;
     const int64_t padded = std::max(m, least) * std::max(n, least) * std::max(k, least);
     return padded * problem.batch_count <= limits().products;
   }
 
-  void choose_channels(ConvGeometry& geometry, const GemmSignature& signature, bool aligned) {
+  void choose_channels(ConvGeometry& geometry, const Signature& signature, bool aligned) {
     const int interleave = traits(signature.a.layout).interleave;
     const int step = std::max(interleave, aligned ? full_alignment(signature.a.element) : 1);
     const auto count = [&](int64_t most) {
@@ -99,7 +99,7 @@ class ConvolutionGenerator : public RandomDraws {
   }
 
   /// One in three is square, as in most networks.
-  void choose_filter(ConvGeometry& geometry, const GemmSignature& signature) {
+  void choose_filter(ConvGeometry& geometry, const Signature& signature) {
     const bool square = one_in(3);
     const ConvAxis common{.filter = pick<int>({1, 3, 3, 3, 5, 7}), .stride = pick<int>({1, 1, 2})};
     for (int i = first_axis(signature); i < ConvGeometry::rank; ++i) {
@@ -115,7 +115,7 @@ class ConvolutionGenerator : public RandomDraws {
   }
 
   /// Some have more tiles than a GPU has multiprocessors.
-  void choose_images(ConvGeometry& geometry, const GemmSignature& signature) {
+  void choose_images(ConvGeometry& geometry, const Signature& signature) {
     const auto pixels = static_cast<double>(limits().extent * pick<int64_t>({1, 4, 16, 16, 400}));
     geometry.n = pick<int>({1, 1, 2, 3, 5, 8, 17});
     const double side =

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "sabre/core/gemm_problem.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/problem.h"
+#include "sabre/core/signature_rules.h"
 #include "sabre/core/tuning.h"
 #include "sabre/reference/check/recipes.h"
 #include "sabre/reference/check/terms.h"
@@ -49,23 +49,23 @@ class RandomDraws {
   const ProblemLimits& limits() const { return limits_; }
 
   /// Drawing a list first keeps the rules with many combinations from crowding out the rest.
-  static std::vector<std::vector<GemmSignature>> signatures_by_rule(
-      const std::vector<GemmKind>& kinds) {
-    std::map<std::tuple<GemmKind, NumericType, int, int>, std::vector<GemmSignature>> groups;
-    for (const GemmKind kind : kinds) {
-      for (const GemmSignature& s : valid_signatures(kind)) {
+  static std::vector<std::vector<Signature>> signatures_by_rule(
+      const std::vector<ProblemKind>& kinds) {
+    std::map<std::tuple<ProblemKind, NumericType, int, int>, std::vector<Signature>> groups;
+    for (const ProblemKind kind : kinds) {
+      for (const Signature& s : valid_signatures(kind)) {
         const NumericType a = s.a.element;
         const int fraction_bits = is_fp8(a) ? 0 : traits(a).fraction_bits;
         groups[{kind, s.accumulator, bits(a), fraction_bits}].push_back(s);
       }
     }
-    std::vector<std::vector<GemmSignature>> lists;
+    std::vector<std::vector<Signature>> lists;
     lists.reserve(groups.size());
     for (auto& group : groups) lists.push_back(std::move(group.second));
     return lists;
   }
 
-  static bool is_verifiable(const GemmProblem& problem) {
+  static bool is_verifiable(const Problem& problem) {
     return !validate(problem) && !reference::make_recipes(problem, {}, 0).doubt;
   }
 
@@ -78,8 +78,8 @@ class RandomDraws {
     return tile > most ? any : round_up(any, tile) + between(-1, 1);
   }
 
-  void choose_scalars(GemmProblem& problem) {
-    const GemmSignature& signature = problem.signature;
+  void choose_scalars(Problem& problem) {
+    const Signature& signature = problem.signature;
     const auto scalar = [&] {
       const auto part = [&] {
         return signature.d.element == NumericType::s32 ? pick<double>({1, -1, 2, -3})
@@ -101,7 +101,7 @@ class RandomDraws {
 };
 
 /// A handful of integer outputs may all be zero by chance, which is honestly inconclusive.
-inline bool is_right(const Verdict& verdict, const GemmProblem& problem) {
+inline bool is_right(const Verdict& verdict, const Problem& problem) {
   const bool few_integers = is_integer(problem.signature.d.element) &&
                             reference::reached_value_count(problem) <= 4 * problem.batch_count;
   return verdict.outcome == Outcome::passed ||

@@ -14,33 +14,35 @@ class ProblemGenerator : public RandomDraws {
  public:
   using RandomDraws::RandomDraws;
 
-  GemmSignature signature() {
-    static const auto rules = signatures_by_rule({GemmKind::universal, GemmKind::planar_complex});
+  Signature signature() {
+    static const auto rules =
+        signatures_by_rule({ProblemKind::universal, ProblemKind::planar_complex});
     const auto& rule = rules[between(0, std::ssize(rules) - 1)];
     const bool pointer_array = one_in(5);
-    GemmSignature signature = pick(rule);
+    Signature signature = pick(rule);
     if (pointer_array) {
-      signature.kind = is_planar(signature.kind) ? GemmKind::planar_complex_array : GemmKind::array;
+      signature.kind =
+          is_planar(signature.kind) ? ProblemKind::planar_complex_array : ProblemKind::array;
     }
     return signature;
   }
 
   /// When `aligned`, every stride is a multiple of 16 bytes.
-  GemmProblem problem(const GemmSignature& signature, bool aligned) {
+  Problem problem(const Signature& signature, bool aligned) {
     while (true) {
       const auto [size, batch_count] = shape();
       const std::array<Matrix, 4> packed =
           make_gemm_problem(signature, size, batch_count).matrices();
       std::array<Strides, 4> all;
       for (size_t i = 0; i < all.size(); ++i) all.at(i) = strides(packed.at(i), aligned, i < 3);
-      GemmProblem problem = make_gemm_problem(signature, size, batch_count, all);
+      Problem problem = make_gemm_problem(signature, size, batch_count, all);
       choose_scalars(problem);
       if (is_verifiable(problem)) return problem;
     }
   }
 
   /// One more for a kernel that takes `first`.
-  GemmProblem another(const GemmProblem& first) { return problem(first.signature, one_in(2)); }
+  Problem another(const Problem& first) { return problem(first.signature, one_in(2)); }
 
  private:
   std::pair<GemmCoord, int64_t> shape() {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 namespace sabre::support {
 
@@ -19,7 +19,7 @@ struct Layer {
   int height = 28;
   int width = 28;
 
-  GemmProblem problem(GemmKind direction) const {
+  Problem problem(ProblemKind direction) const {
     const MatrixFormat format{type, Layout::nhwc};
     return make_conv_problem({direction, format, format, format, format},
                              {.n = 32,
@@ -42,7 +42,7 @@ struct Layer {
 };
 
 /// Each layer in each direction.
-inline std::vector<GemmProblem> small_group_problems() {
+inline std::vector<Problem> small_group_problems() {
   const std::vector<Layer> layers = {
       {.channels = 144, .height = 56, .width = 56},
       {.type = NumericType::bf16, .rows = 7, .columns = 7},
@@ -53,9 +53,10 @@ inline std::vector<GemmProblem> small_group_problems() {
       {.channels = 512, .group = 16, .stride = 2},
       {.channels = 1024, .group = 32, .height = 7, .width = 7},
   };
-  std::vector<GemmProblem> problems;
+  std::vector<Problem> problems;
   for (const Layer& layer : layers) {
-    for (const GemmKind direction : {GemmKind::fprop, GemmKind::dgrad, GemmKind::wgrad}) {
+    for (const ProblemKind direction :
+         {ProblemKind::fprop, ProblemKind::dgrad, ProblemKind::wgrad}) {
       problems.push_back(layer.problem(direction));
     }
   }

@@ -12,7 +12,7 @@ namespace sabre::support {
 
 struct UpstreamKernel {
   std::string name;
-  GemmSignature signature;
+  Signature signature;
   Shape tile;
   int stages;
   int alignment;
@@ -33,18 +33,18 @@ struct UpstreamKernel {
 inline std::vector<UpstreamKernel> upstream_kernels() {
   using enum NumericType;
   const auto all = [](NumericType type) { return plain_signature(type, type, type); };
-  const auto tn = [](GemmSignature signature) {
+  const auto tn = [](Signature signature) {
     signature.a.layout = Layout::row;
     return signature;
   };
-  const auto nt = [](GemmSignature signature) {
+  const auto nt = [](Signature signature) {
     signature.b.layout = Layout::row;
     return signature;
   };
-  GemmSignature rounded = all(f32);
+  Signature rounded = all(f32);
   rounded.math = MathMode::tf32;
   const MatrixFormat nk32{s8, Layout::nk32};
-  const GemmSignature interleaved{GemmKind::universal, nk32, transposed(nk32), nk32, nk32, s32};
+  const Signature interleaved{ProblemKind::universal, nk32, transposed(nk32), nk32, nk32, s32};
 
   // clang-format off
   return {

@@ -42,7 +42,7 @@ int resident_warps(const Design& design) {
 
 }  // namespace
 
-Refusal check_geometry(const GemmProblem& problem) {
+Refusal check_geometry(const Problem& problem) {
   const ConvGeometry& geometry = problem.geometry();
   const NumericType input = problem.signature.a.element;
   const int group = geometry.group_c();
@@ -68,13 +68,13 @@ Refusal check_geometry(const GemmProblem& problem) {
   return {};
 }
 
-Design::Design(const GemmProblem& problem, const Tiling& tiling) {
+Design::Design(const Problem& problem, const Tiling& tiling) {
   const ConvGeometry& geometry = problem.geometry();
   ConvAxis height = geometry.axes[1];
   ConvAxis width = geometry.axes[2];
   // An image that is one column lies in memory as a row does, and a row fills the instructions.
   if (width == ConvAxis{}) std::swap(height, width);
-  const bool backward = problem.signature.kind == GemmKind::dgrad;
+  const bool backward = problem.signature.kind == ProblemKind::dgrad;
   config = {.signature = problem.signature,
             .tiling = tiling,
             .down = window(height, backward),

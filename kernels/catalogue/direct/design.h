@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sabre/core/device.h"
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/device/direct/params.h"
 
 namespace sabre::direct {
@@ -11,13 +11,13 @@ namespace sabre::direct {
 constexpr int most_chunks = 24;
 
 /// Why no tiling can serve a convolution, if that is so.
-Refusal check_geometry(const GemmProblem& problem);
+Refusal check_geometry(const Problem& problem);
 
 /// A tiling bound to a problem that passes `check_geometry`.
 struct Design {
-  Design(const GemmProblem& problem, const Tiling& tiling);
+  Design(const Problem& problem, const Tiling& tiling);
 
-  bool is_wgrad() const { return config.signature.kind == GemmKind::wgrad; }
+  bool is_wgrad() const { return config.signature.kind == ProblemKind::wgrad; }
   int slabs() const { return ceil_div(params.chunks, config.tiling.chunks); }
   /// Of each slab, when the GPU has room for so many blocks.
   int workers(int blocks) const {

@@ -8,14 +8,14 @@
 namespace sabre {
 namespace {
 
-bool serves(const GemmSignature& signature, const Target& target) {
+bool serves(const Signature& signature, const Target& target) {
   const NumericType input = signature.a.element;
   return target.is_gpu() && is_convolution(signature.kind) && signature.a.layout == Layout::nhwc &&
          signature.accumulator == NumericType::f32 && signature.math == MathMode::standard &&
          (bits(input) == 16 || input == NumericType::f32);
 }
 
-KernelList most_promising(const GemmProblem& problem, const Target& target, size_t count) {
+KernelList most_promising(const Problem& problem, const Target& target, size_t count) {
   if (!serves(problem.signature, target) || direct::check_geometry(problem)) return {};
   KernelList kernels;
   for (const direct::Tiling& tiling : direct::ranked_tilings(problem, target)) {
@@ -29,12 +29,12 @@ class DirectFamily final : public KernelFamily {
  public:
   const char* label() const override { return "direct"; }
 
-  KernelList curated(const GemmSignature& /*signature*/, const Target& /*target*/) const override {
+  KernelList curated(const Signature& /*signature*/, const Target& /*target*/) const override {
     return {};
   }
 
   /// The extents of the tile are its rows, its columns and its channels.
-  KernelList build(const GemmSignature& signature, const Target& target,
+  KernelList build(const Signature& signature, const Target& target,
                    const TileRequest& request) const override {
     if (!serves(signature, target)) return {};
     const int chunk = full_alignment(signature.a.element);
@@ -45,12 +45,12 @@ class DirectFamily final : public KernelFamily {
     return kernel ? KernelList{kernel} : KernelList{};
   }
 
-  KernelList specialists(const GemmProblem& problem, const Target& target) const override {
+  KernelList specialists(const Problem& problem, const Target& target) const override {
     const bool grouped = is_convolution(problem.signature.kind) && problem.geometry().groups > 1;
     return grouped ? most_promising(problem, target, 1) : KernelList{};
   }
 
-  KernelList search_space(const GemmProblem& problem, const Target& target) const override {
+  KernelList search_space(const Problem& problem, const Target& target) const override {
     return most_promising(problem, target, 8);
   }
 };

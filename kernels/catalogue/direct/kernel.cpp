@@ -6,7 +6,7 @@
 
 #include "sabre/catalogue/direct/plan.h"
 #include "sabre/catalogue/name_parts.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre::direct {
 namespace {
@@ -15,7 +15,7 @@ KernelDescription describe(const Config& config) {
   const auto& [rows, columns, chunks, stages] = config.tiling;
   const bool tensor_cores = config.uses_tensor_cores();
   const int alignment = config.chunk_channels();
-  const GemmKind kind = config.signature.kind;
+  const ProblemKind kind = config.signature.kind;
   KernelDescription description = describe_operands(config.signature);
   description.name =
       fmt::format("cutlass_sm80_{}_{}_{}_{}x{}x{}_1x1x1_{}_nhwc_align{}_direct",
@@ -38,22 +38,22 @@ KernelDescription describe(const Config& config) {
 
 class DirectKernel final : public Kernel {
  public:
-  DirectKernel(const GemmSignature& signature, const Target& target, const Tiling& tiling)
+  DirectKernel(const Signature& signature, const Target& target, const Tiling& tiling)
       : Kernel(describe({signature, tiling})), target_(target), tiling_(tiling) {}
 
-  std::vector<KernelSource> sources(const GemmProblem& problem,
+  std::vector<KernelSource> sources(const Problem& problem,
                                     const Tuning& /*tuning*/) const override {
     return design_sources(description().name, {problem, tiling_}, target_);
   }
 
-  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+  std::unique_ptr<Plan> prepare(const Problem& problem, const Tuning& tuning,
                                 Device& device) const override {
     return make_plan(dynamic_cast<Gpu&>(device), sources(problem, tuning), {problem, tiling_},
                      problem, tuning);
   }
 
  private:
-  Refusal check_limits(const GemmProblem& problem, const Tuning& /*tuning*/) const override {
+  Refusal check_limits(const Problem& problem, const Tuning& /*tuning*/) const override {
     if (Refusal refusal = check_geometry(problem)) return refusal;
     return Design(problem, tiling_).check(target_);
   }
@@ -66,8 +66,7 @@ bool within(int value, int most) { return value >= 1 && value <= most; }
 
 }  // namespace
 
-KernelPointer make_kernel(const GemmSignature& signature, const Target& target,
-                          const Tiling& tiling) {
+KernelPointer make_kernel(const Signature& signature, const Target& target, const Tiling& tiling) {
   const auto& [rows, columns, chunks, stages] = tiling;
   const bool whole_runs = columns == run_length ? rows % 2 == 0 : columns % (2 * run_length) == 0;
   const bool exists = whole_runs && within(rows, 28) && within(columns, 256) &&

@@ -21,7 +21,7 @@ std::string declaration(const Config& config) {
                      config.flipped);
 }
 
-KernelSource adding_source(const GemmSignature& signature) {
+KernelSource adding_source(const Signature& signature) {
   return device_source(
       "sum of partial filters",
       {.header = "direct/add_partial_filters.cuh",
@@ -34,7 +34,7 @@ KernelSource adding_source(const GemmSignature& signature) {
 class DirectPlan final : public Plan {
  public:
   DirectPlan(Gpu& gpu, const std::vector<KernelSource>& sources, const Design& design,
-             const GemmProblem& problem, const Tuning& tuning)
+             const Problem& problem, const Tuning& tuning)
       : gpu_(gpu),
         design_(design),
         problem_(problem),
@@ -77,7 +77,7 @@ class DirectPlan final : public Plan {
 
   Gpu& gpu_;
   Design design_;
-  GemmProblem problem_;
+  Problem problem_;
   GpuFunction function_;
   GpuFunction adding_;
   LaunchShape shape_;
@@ -100,7 +100,7 @@ std::vector<KernelSource> design_sources(const std::string& name, const Design& 
 }
 
 std::unique_ptr<Plan> make_plan(Gpu& gpu, const std::vector<KernelSource>& sources,
-                                const Design& design, const GemmProblem& problem,
+                                const Design& design, const Problem& problem,
                                 const Tuning& tuning) {
   return std::make_unique<DirectPlan>(gpu, sources, design, problem, tuning);
 }

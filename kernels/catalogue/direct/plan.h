@@ -15,7 +15,6 @@ std::vector<KernelSource> design_sources(const std::string& name, const Design& 
                                          const Target& target);
 
 std::unique_ptr<Plan> make_plan(Gpu& gpu, const std::vector<KernelSource>& sources,
-                                const Design& design, const GemmProblem& problem,
-                                const Tuning& tuning);
+                                const Design& design, const Problem& problem, const Tuning& tuning);
 
 }  // namespace sabre::direct

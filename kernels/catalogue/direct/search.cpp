@@ -13,7 +13,7 @@ constexpr Pixel tile_sizes[] = {{7, 16}, {8, 16}, {14, 16}, {4, 32}, {4, 16},  {
 
 /// In chunks. An odd number would split the memory's sectors between blocks, unless it is all of a
 /// pixel's.
-std::set<int> slab_widths(const GemmProblem& problem) {
+std::set<int> slab_widths(const Problem& problem) {
   std::set<int> widths = {2, 4, 6, 8};
   const int whole = problem.geometry().c / full_alignment(problem.signature.a.element);
   if (whole <= most_chunks) widths.insert(whole);
@@ -42,10 +42,10 @@ double cost(const Design& design, const Target& target) {
 
 }  // namespace
 
-std::vector<Tiling> ranked_tilings(const GemmProblem& problem, const Target& target) {
+std::vector<Tiling> ranked_tilings(const Problem& problem, const Target& target) {
   std::vector<std::pair<double, Tiling>> costs;
   // Where a tile is stored, the other blocks hide its loads better than a second stage does.
-  const int stages = problem.signature.kind == GemmKind::wgrad ? 2 : 1;
+  const int stages = problem.signature.kind == ProblemKind::wgrad ? 2 : 1;
   for (const auto& [rows, columns] : tile_sizes) {
     for (const int chunks : slab_widths(problem)) {
       const Design design(problem, {rows, columns, chunks, stages});

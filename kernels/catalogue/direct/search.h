@@ -7,6 +7,6 @@
 namespace sabre::direct {
 
 /// The tilings that can run a problem that passes `check_geometry`, most promising first.
-std::vector<Tiling> ranked_tilings(const GemmProblem& problem, const Target& target);
+std::vector<Tiling> ranked_tilings(const Problem& problem, const Target& target);
 
 }  // namespace sabre::direct

@@ -113,7 +113,7 @@ class MmaFamily final : public Family {
   const char* label() const override { return "mma"; }
 
  private:
-  std::vector<Instruction> instructions(const GemmSignature& signature,
+  std::vector<Instruction> instructions(const Signature& signature,
                                         const Target& target) const override {
     const NumericType type = signature.a.element;
     switch (type) {
@@ -139,7 +139,7 @@ class MmaFamily final : public Family {
     }
   }
 
-  Tilings tilings(const GemmSignature& signature) const override {
+  Tilings tilings(const Signature& signature) const override {
     const NumericType type = signature.a.element;
     if (type == f64) return double_tilings();
     if (type == cf64) return complex_double_tilings();
@@ -152,8 +152,8 @@ class MmaFamily final : public Family {
 
   /// wgmma has nearly twice the rate. It loses only on small matrices: when they are many, or when
   /// it must first repack them.
-  bool is_outclassed(const GemmProblem& problem, const Target& target) const override {
-    const GemmSignature& signature = problem.signature;
+  bool is_outclassed(const Problem& problem, const Target& target) const override {
+    const Signature& signature = problem.signature;
     if (target.compute_capability != 90 || !wgmma::serves(signature)) return false;
     if (is_convolution(signature.kind)) return problem.geometry().groups == 1;
     const auto [m, n, k] = problem.size();

@@ -11,7 +11,7 @@ namespace sabre::multistage {
 namespace {
 
 /// The tiling with the knobs of the request in place of its own, if that can be built.
-std::optional<Config> configure(const GemmSignature& signature, const Instruction& instruction,
+std::optional<Config> configure(const Signature& signature, const Instruction& instruction,
                                 const Tiling& tiling, const TileRequest& request,
                                 const Target& target) {
   Config config{.signature = signature,
@@ -35,7 +35,7 @@ void add_if_new(std::vector<Config>& configs, const std::optional<Config>& confi
 }
 
 /// Each tiling on its own choice among the usable instructions.
-std::vector<Config> configure_all(const GemmSignature& signature,
+std::vector<Config> configure_all(const Signature& signature,
                                   const std::vector<Instruction>& usable,
                                   const std::vector<Tiling>& tilings, const TileRequest& request,
                                   const Target& target) {
@@ -60,19 +60,19 @@ KernelList make_kernels(const std::vector<Config>& configs, const Target& target
   return kernels;
 }
 
-double least_cycles(const Config& config, const GemmProblem& problem, const Target& target) {
+double least_cycles(const Config& config, const Problem& problem, const Target& target) {
   return likely_splits(config, Workload(problem), target).front().cycles;
 }
 
 }  // namespace
 
-KernelList Family::curated(const GemmSignature& signature, const Target& target) const {
+KernelList Family::curated(const Signature& signature, const Target& target) const {
   const std::vector<Instruction> usable = usable_instructions(signature, target);
   return make_kernels(configure_all(signature, usable, tilings(signature).curated, {}, target),
                       target);
 }
 
-KernelList Family::build(const GemmSignature& signature, const Target& target,
+KernelList Family::build(const Signature& signature, const Target& target,
                          const TileRequest& request) const {
   if (!request.cluster.matches(Shape{})) return {};
   std::vector<Config> configs;
@@ -82,14 +82,14 @@ KernelList Family::build(const GemmSignature& signature, const Target& target,
       add_if_new(configs, configure(signature, instruction, tiling, request, target));
     }
   }
-  if (signature.kind == GemmKind::dgrad) {
+  if (signature.kind == ProblemKind::dgrad) {
     const std::vector<Config> special = with_unity_stride(configs);
     configs.insert(configs.end(), special.begin(), special.end());
   }
   return make_kernels(configs, target);
 }
 
-KernelList Family::specialists(const GemmProblem& problem, const Target& target) const {
+KernelList Family::specialists(const Problem& problem, const Target& target) const {
   const auto [m, n, k] = problem.size();
   if (std::min(m, n) > 32 || is_outclassed(problem, target)) return {};
   std::vector<Config> configs = ranked(problem, target);
@@ -97,7 +97,7 @@ KernelList Family::specialists(const GemmProblem& problem, const Target& target)
   return make_kernels(configs, target);
 }
 
-KernelList Family::search_space(const GemmProblem& problem, const Target& target) const {
+KernelList Family::search_space(const Problem& problem, const Target& target) const {
   // A convolution is searched a little even so: its rivals have more weak spots.
   const size_t when_outclassed = is_convolution(problem.signature.kind) ? 2 : 0;
   const size_t most = is_outclassed(problem, target) ? when_outclassed : 8;
@@ -110,7 +110,7 @@ KernelList Family::search_space(const GemmProblem& problem, const Target& target
   return make_kernels(configs, target);
 }
 
-std::vector<Instruction> Family::usable_instructions(const GemmSignature& signature,
+std::vector<Instruction> Family::usable_instructions(const Signature& signature,
                                                      const Target& target) const {
   std::vector<Instruction> all = instructions(signature, target);
   std::erase_if(all, [&](const Instruction& instruction) {
@@ -119,18 +119,18 @@ std::vector<Instruction> Family::usable_instructions(const GemmSignature& signat
   return all;
 }
 
-std::vector<Tiling> Family::all_tilings(const GemmSignature& signature) const {
+std::vector<Tiling> Family::all_tilings(const Signature& signature) const {
   auto [all, others] = tilings(signature);
   all.insert(all.end(), others.begin(), others.end());
   return all;
 }
 
-std::vector<Config> Family::ranked(const GemmProblem& problem, const Target& target) const {
-  const GemmSignature& signature = problem.signature;
+std::vector<Config> Family::ranked(const Problem& problem, const Target& target) const {
+  const Signature& signature = problem.signature;
   std::vector<Config> configs =
       configure_all(signature, usable_instructions(signature, target), all_tilings(signature),
                     {.alignment = usable_alignment(problem)}, target);
-  if (signature.kind == GemmKind::dgrad && has_unit_strides(problem.geometry())) {
+  if (signature.kind == ProblemKind::dgrad && has_unit_strides(problem.geometry())) {
     configs = with_unity_stride(std::move(configs));
   }
   std::stable_sort(configs.begin(), configs.end(), [&](const Config& a, const Config& b) {

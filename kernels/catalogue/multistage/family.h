@@ -28,25 +28,25 @@ struct Tilings {
 /// What the mma.sync and SIMT families share: all but their tables.
 class Family : public KernelFamily {
  public:
-  KernelList curated(const GemmSignature& signature, const Target& target) const final;
-  KernelList build(const GemmSignature& signature, const Target& target,
+  KernelList curated(const Signature& signature, const Target& target) const final;
+  KernelList build(const Signature& signature, const Target& target,
                    const TileRequest& request) const final;
-  KernelList specialists(const GemmProblem& problem, const Target& target) const final;
-  KernelList search_space(const GemmProblem& problem, const Target& target) const final;
+  KernelList specialists(const Problem& problem, const Target& target) const final;
+  KernelList search_space(const Problem& problem, const Target& target) const final;
 
  private:
   /// The instructions that can multiply a signature, best first; none if it is not served.
-  virtual std::vector<Instruction> instructions(const GemmSignature& signature,
+  virtual std::vector<Instruction> instructions(const Signature& signature,
                                                 const Target& target) const = 0;
-  virtual Tilings tilings(const GemmSignature& signature) const = 0;
+  virtual Tilings tilings(const Signature& signature) const = 0;
   /// Whether another family is plainly faster, so that a search need not try this one.
-  virtual bool is_outclassed(const GemmProblem& problem, const Target& target) const = 0;
+  virtual bool is_outclassed(const Problem& problem, const Target& target) const = 0;
 
-  std::vector<Instruction> usable_instructions(const GemmSignature& signature,
+  std::vector<Instruction> usable_instructions(const Signature& signature,
                                                const Target& target) const;
-  std::vector<Tiling> all_tilings(const GemmSignature& signature) const;
+  std::vector<Tiling> all_tilings(const Signature& signature) const;
   /// Every tiling, with the likely fastest for the problem first.
-  std::vector<Config> ranked(const GemmProblem& problem, const Target& target) const;
+  std::vector<Config> ranked(const Problem& problem, const Target& target) const;
 };
 
 }  // namespace sabre::multistage

@@ -38,7 +38,7 @@ class GemmKernel final : public Kernel {
         config_(config),
         resident_blocks_(resident_blocks(config, target)) {}
 
-  std::vector<Tuning> tunings(const GemmProblem& problem, const Target& target) const override {
+  std::vector<Tuning> tunings(const Problem& problem, const Target& target) const override {
     std::vector<Tuning> all;
     for (const Split& split : likely_splits(config_, Workload(problem), target)) {
       all.push_back({.split_k_slices = split.slices});
@@ -48,8 +48,7 @@ class GemmKernel final : public Kernel {
     return all;
   }
 
-  std::vector<KernelSource> sources(const GemmProblem& problem,
-                                    const Tuning& tuning) const override {
+  std::vector<KernelSource> sources(const Problem& problem, const Tuning& tuning) const override {
     std::vector<KernelSource> all = {source(problem, tuning)};
     if (needs_reduction(config_, problem, tuning)) {
       all.push_back(Reduction::source(config_.signature, config_.tile));
@@ -57,7 +56,7 @@ class GemmKernel final : public Kernel {
     return all;
   }
 
-  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+  std::unique_ptr<Plan> prepare(const Problem& problem, const Tuning& tuning,
                                 Device& device) const override {
     Gpu& gpu = dynamic_cast<Gpu&>(device);
     const GpuFunction function = gpu.load(source(problem, tuning), entry_name);
@@ -65,12 +64,12 @@ class GemmKernel final : public Kernel {
   }
 
  private:
-  KernelSource source(const GemmProblem& problem, const Tuning& tuning) const {
+  KernelSource source(const Problem& problem, const Tuning& tuning) const {
     const bool split = depth_slices(config_, problem, tuning).count().value() > 1;
     return kernel_source(config_, resident_blocks_, split);
   }
 
-  Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const override {
+  Refusal check_limits(const Problem& problem, const Tuning& tuning) const override {
     if (is_convolution(problem.signature.kind)) {
       if (usable_alignment(problem) < config_.alignment) {
         return fmt::format("the channels of a group must be a multiple of {}", config_.alignment);

@@ -161,7 +161,7 @@ Shape usual_warps(Config config) {
   return config.warps;
 }
 
-int least_compute_capability(const Instruction& instruction, const GemmSignature& signature) {
+int least_compute_capability(const Instruction& instruction, const Signature& signature) {
   const NumericType input = instruction.input(signature.a.element);
   if (traits(input).part == NumericType::f64 && instruction.shape.m == 16) return 90;
   return is_fp8(input) ? 89 : 80;

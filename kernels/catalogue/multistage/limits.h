@@ -10,7 +10,7 @@ namespace sabre::multistage {
 /// warps of `config` are ignored.
 Shape usual_warps(Config config);
 
-int least_compute_capability(const Instruction& instruction, const GemmSignature& signature);
+int least_compute_capability(const Instruction& instruction, const Signature& signature);
 
 /// Whether the templates take it, and it fits the registers and the shared memory of the target.
 bool can_build(const Config& config, const Target& target);

@@ -5,7 +5,7 @@
 #include "sabre/catalogue/multistage/limits.h"
 #include "sabre/catalogue/multistage/workload.h"
 #include "sabre/catalogue/name_parts.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre::multistage {
 namespace {
@@ -23,14 +23,14 @@ char accumulator_letter(NumericType type) {
   }
 }
 
-std::string output_words(const GemmSignature& signature) {
+std::string output_words(const Signature& signature) {
   const NumericType c = signature.c.element;
   const NumericType d = signature.d.element;
   if (c != d) return fmt::format("{}_{}_", word(c), word(d));
   return d == signature.accumulator ? "" : fmt::format("{}_", word(d));
 }
 
-std::string input_words(const GemmSignature& signature) {
+std::string input_words(const Signature& signature) {
   const NumericType a = signature.a.element;
   const NumericType b = signature.b.element;
   if (a != b) return fmt::format("_{}_{}", word(a), word(b));
@@ -47,7 +47,7 @@ std::string arithmetic_word(const Config& config) {
   return via == NumericType::none ? text : text + word(via);
 }
 
-std::string layout_word(const GemmSignature& signature) {
+std::string layout_word(const Signature& signature) {
   const Layout implied = is_interleaved(signature.a.layout) ? signature.a.layout : Layout::column;
   return fmt::format("{}{}{}", layout_letters(signature.a), layout_letters(signature.b),
                      signature.d.layout == implied ? "" : layout_letters(signature.d));
@@ -58,16 +58,16 @@ std::string warps_suffix(const Config& config) {
   return fmt::format("_warps{}x{}x{}", config.warps.m, config.warps.n, config.warps.k);
 }
 
-bool is_3d(const GemmSignature& signature) { return traits(signature.a.layout).spatial_rank == 3; }
+bool is_3d(const Signature& signature) { return traits(signature.a.layout).spatial_rank == 3; }
 
-std::string operation_words(const GemmSignature& signature) {
+std::string operation_words(const Signature& signature) {
   if (!is_convolution(signature.kind)) return operation_word(signature.kind);
   return fmt::format("{}{}_optimized", name(signature.kind), is_3d(signature) ? "3d" : "");
 }
 
 /// The layouts and the alignment, with what else a kernel demands of its operands.
 std::string operand_words(const Config& config) {
-  const GemmSignature& signature = config.signature;
+  const Signature& signature = config.signature;
   const std::string alignment = fmt::format("_align{}", config.alignment);
   if (!is_convolution(signature.kind)) return "_" + layout_word(signature) + alignment;
   const Layout layout = signature.a.layout;
@@ -79,7 +79,7 @@ std::string operand_words(const Config& config) {
 }  // namespace
 
 std::string kernel_name(const Config& config) {
-  const GemmSignature& signature = config.signature;
+  const Signature& signature = config.signature;
   return fmt::format("cutlass_{}_{}{}{}{}_{}x{}_{}x{}{}{}",
                      config.instruction.is_simt() ? "simt" : "tensorop", output_words(signature),
                      arithmetic_word(config), operation_words(signature), input_words(signature),

@@ -12,8 +12,8 @@ namespace {
 
 class GemmPlan final : public Plan {
  public:
-  GemmPlan(const Config& config, GpuFunction function, const GemmProblem& problem,
-           const Tuning& tuning, Gpu& gpu)
+  GemmPlan(const Config& config, GpuFunction function, const Problem& problem, const Tuning& tuning,
+           Gpu& gpu)
       : gpu_(gpu),
         function_(function),
         problem_(problem),
@@ -69,7 +69,7 @@ class GemmPlan final : public Plan {
  private:
   Gpu& gpu_;
   GpuFunction function_;
-  GemmProblem problem_;
+  Problem problem_;
   LaunchShape shape_;
   ConvParams params_;  ///< All but the addresses. A GEMM kernel reads only its base.
   int64_t jobs_ = 0;
@@ -80,17 +80,17 @@ class GemmPlan final : public Plan {
 
 }  // namespace
 
-DepthSlices depth_slices(const Config& config, const GemmProblem& problem, const Tuning& tuning) {
+DepthSlices depth_slices(const Config& config, const Problem& problem, const Tuning& tuning) {
   return {static_cast<int>(Workload(problem).size.k), config.tile.k, tuning.split_k_slices};
 }
 
-bool needs_reduction(const Config& config, const GemmProblem& problem, const Tuning& tuning) {
+bool needs_reduction(const Config& config, const Problem& problem, const Tuning& tuning) {
   return tuning.split_k_mode == SplitKMode::parallel &&
          depth_slices(config, problem, tuning).count().value() > 1;
 }
 
-std::unique_ptr<Plan> make_plan(const Config& config, GpuFunction function,
-                                const GemmProblem& problem, const Tuning& tuning, Gpu& gpu) {
+std::unique_ptr<Plan> make_plan(const Config& config, GpuFunction function, const Problem& problem,
+                                const Tuning& tuning, Gpu& gpu) {
   return std::make_unique<GemmPlan>(config, function, problem, tuning, gpu);
 }
 

@@ -9,13 +9,13 @@
 
 namespace sabre::multistage {
 
-DepthSlices depth_slices(const Config& config, const GemmProblem& problem, const Tuning& tuning);
+DepthSlices depth_slices(const Config& config, const Problem& problem, const Tuning& tuning);
 
 /// Whether a second launch adds up the slices.
-bool needs_reduction(const Config& config, const GemmProblem& problem, const Tuning& tuning);
+bool needs_reduction(const Config& config, const Problem& problem, const Tuning& tuning);
 
 /// `function` is the kernel compiled for `config`.
-std::unique_ptr<Plan> make_plan(const Config& config, GpuFunction function,
-                                const GemmProblem& problem, const Tuning& tuning, Gpu& gpu);
+std::unique_ptr<Plan> make_plan(const Config& config, GpuFunction function, const Problem& problem,
+                                const Tuning& tuning, Gpu& gpu);
 
 }  // namespace sabre::multistage

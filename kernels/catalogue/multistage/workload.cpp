@@ -20,7 +20,7 @@ MatrixRef filter_ref(Layout layout, const ConvGeometry& geometry) {
   return {.ld = ld, .batch_stride = geometry.group_k() * ld};
 }
 
-MatrixRef tensor_ref(const GemmProblem& problem, size_t operand, const void* data) {
+MatrixRef tensor_ref(const Problem& problem, size_t operand, const void* data) {
   const Matrix matrix = problem.matrices().at(operand);
   const ConvGeometry& geometry = problem.geometry();
   MatrixRef ref{.ld = matrix.ld, .batch_stride = matrix.columns / geometry.groups};
@@ -34,10 +34,10 @@ MatrixRef tensor_ref(const GemmProblem& problem, size_t operand, const void* dat
 
 }  // namespace
 
-Workload::Workload(const GemmProblem& problem)
+Workload::Workload(const Problem& problem)
     : size(problem.size()), batches(problem.batch_count), mean_depth(static_cast<double>(size.k)) {
-  const GemmSignature& signature = problem.signature;
-  if (signature.kind != GemmKind::dgrad) return;
+  const Signature& signature = problem.signature;
+  if (signature.kind != ProblemKind::dgrad) return;
   const conv::OutputPixels pixels(signature.kind, signature.d.layout, problem.geometry());
   size.m = pixels.of_batch(0).count;
   size.k = conv::ImplicitProduct(signature, problem.geometry()).deepest();
@@ -50,16 +50,16 @@ int64_t Workload::count_tiles(Shape tile) const {
                              batches);
 }
 
-int best_alignment(const GemmSignature& signature) {
+int best_alignment(const Signature& signature) {
   return conv::is_channels_first(signature.a.layout) ? 1 : full_alignment(signature.a.element);
 }
 
-int usable_alignment(const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+int usable_alignment(const Problem& problem) {
+  const Signature& signature = problem.signature;
   if (!is_convolution(signature.kind)) return input_alignment(problem);
   const ConvGeometry& geometry = problem.geometry();
   const int alignment = std::gcd(best_alignment(signature), geometry.group_c());
-  return signature.kind == GemmKind::fprop ? alignment : std::gcd(alignment, geometry.group_k());
+  return signature.kind == ProblemKind::fprop ? alignment : std::gcd(alignment, geometry.group_k());
 }
 
 bool has_unit_strides(const ConvGeometry& geometry) {
@@ -67,8 +67,8 @@ bool has_unit_strides(const ConvGeometry& geometry) {
                      [](const ConvAxis& axis) { return axis.stride == 1; });
 }
 
-std::array<MatrixRef, 2> input_refs(const GemmProblem& problem, const Operands& operands) {
-  const GemmKind kind = problem.signature.kind;
+std::array<MatrixRef, 2> input_refs(const Problem& problem, const Operands& operands) {
+  const ProblemKind kind = problem.signature.kind;
   if (is_convolution(kind)) {
     return {tensor_ref(problem, 0, operands.a), tensor_ref(problem, 1, operands.b)};
   }

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
-#include "sabre/core/gemm_problem.h"
 #include "sabre/core/kernel.h"
+#include "sabre/core/problem.h"
 #include "sabre/device/matrix_ref.h"
 
 namespace sabre::multistage {
@@ -16,21 +16,21 @@ struct Workload {
   int64_t batches = 1;
   double mean_depth = 0;
 
-  explicit Workload(const GemmProblem& problem);
+  explicit Workload(const Problem& problem);
 
   /// Of every batch. Saturates rather than overflows.
   int64_t count_tiles(Shape tile) const;
 };
 
 /// The widest alignment that a kernel for the signature can have, in elements.
-int best_alignment(const GemmSignature& signature);
+int best_alignment(const Signature& signature);
 
 /// The widest alignment that a problem allows.
-int usable_alignment(const GemmProblem& problem);
+int usable_alignment(const Problem& problem);
 
 bool has_unit_strides(const ConvGeometry& geometry);
 
 /// A and B as the loaders take them.
-std::array<MatrixRef, 2> input_refs(const GemmProblem& problem, const Operands& operands);
+std::array<MatrixRef, 2> input_refs(const Problem& problem, const Operands& operands);
 
 }  // namespace sabre::multistage

@@ -14,12 +14,12 @@ namespace {
 int element_bytes(const Matrix& matrix) { return bits(matrix.format.element) / 8; }
 
 /// Batches that share one matrix share one copy.
-int64_t distinct_batches(const Matrix& matrix, GemmKind kind) {
+int64_t distinct_batches(const Matrix& matrix, ProblemKind kind) {
   return matrix.batch_stride == 0 && !is_pointer_array(kind) ? 1 : matrix.batches;
 }
 
 /// Long lines start on cache lines, so that no box of TMA reads more sectors than it must.
-Matrix aligned_copy(const Matrix& original, Layout layout, GemmKind kind) {
+Matrix aligned_copy(const Matrix& original, Layout layout, ProblemKind kind) {
   Matrix copy = original;
   copy.format.layout = layout;
   const int64_t line_bytes = copy.line_length() * element_bytes(copy);
@@ -29,7 +29,7 @@ Matrix aligned_copy(const Matrix& original, Layout layout, GemmKind kind) {
   return copy;
 }
 
-repack::Job make_job(const Matrix& original, GemmKind kind, const void* from, const Matrix& copy,
+repack::Job make_job(const Matrix& original, ProblemKind kind, const void* from, const Matrix& copy,
                      void* to) {
   const int bytes = element_bytes(original);
   const auto lines = static_cast<int>(original.lines());
@@ -64,7 +64,7 @@ KernelSource Repacker::source(NumericType element) {
                         .threads = repack::threads});
 }
 
-Refusal Repacker::check_limits(const GemmProblem& problem) {
+Refusal Repacker::check_limits(const Problem& problem) {
   for (const Matrix& matrix : {problem.a(), problem.b()}) {
     const int64_t per_line =
         ceil_div<int64_t>(matrix.line_length() * element_bytes(matrix), repack::chunk_bytes);
@@ -76,8 +76,7 @@ Refusal Repacker::check_limits(const GemmProblem& problem) {
   return {};
 }
 
-Repacker::Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> wanted,
-                   bool in_place)
+Repacker::Repacker(Gpu& gpu, const Problem& problem, std::array<Layout, 2> wanted, bool in_place)
     : gpu_(gpu), kind_(problem.signature.kind), inputs_{{{problem.a()}, {problem.b()}}} {
   for (size_t i = 0; i < inputs_.size(); ++i) {
     Input& input = inputs_.at(i);
@@ -109,7 +108,7 @@ Repacker::Result Repacker::run(const Operands& operands, bool dependent, Stream 
     }
     void* copy = static_cast<char*>(operands.workspace) + input.workspace_offset;
     params.jobs[i] = make_job(input.original, kind_, data, *input.copy, copy);
-    result.inputs.at(i) = {*input.copy, matrix_ref(*input.copy, GemmKind::universal, copy)};
+    result.inputs.at(i) = {*input.copy, matrix_ref(*input.copy, ProblemKind::universal, copy)};
     result.launched = true;
   }
   if (result.launched) {

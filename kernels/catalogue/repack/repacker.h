@@ -23,11 +23,11 @@ class Repacker {
   static KernelSource source(NumericType element);
 
   /// Why an operand of this problem could not be copied.
-  static Refusal check_limits(const GemmProblem& problem);
+  static Refusal check_limits(const Problem& problem);
 
   /// `wanted` has the layouts for A and B. If `in_place`, those that have them need no copy;
   /// otherwise pointers and strides may be anything.
-  Repacker(Gpu& gpu, const GemmProblem& problem, std::array<Layout, 2> wanted, bool in_place);
+  Repacker(Gpu& gpu, const Problem& problem, std::array<Layout, 2> wanted, bool in_place);
 
   size_t workspace_bytes() const { return workspace_bytes_; }
 
@@ -49,7 +49,7 @@ class Repacker {
   bool is_readable(const Input& input, const void* data) const;
 
   Gpu& gpu_;
-  GemmKind kind_;
+  ProblemKind kind_;
   std::array<Input, 2> inputs_;
   size_t workspace_bytes_ = 0;
   GpuFunction function_ = nullptr;

@@ -56,7 +56,7 @@ class SimtFamily final : public Family {
   const char* label() const override { return "simt"; }
 
  private:
-  std::vector<Instruction> instructions(const GemmSignature& signature,
+  std::vector<Instruction> instructions(const Signature& signature,
                                         const Target& /*target*/) const override {
     // Tensor cores convolve f16 on every target.
     if (is_convolution(signature.kind) && signature.accumulator == f16) return {};
@@ -65,14 +65,14 @@ class SimtFamily final : public Family {
     return plain ? std::vector{Instruction{}} : std::vector<Instruction>{};
   }
 
-  Tilings tilings(const GemmSignature& signature) const override {
+  Tilings tilings(const Signature& signature) const override {
     if (signature.accumulator == cf64) return complex_double_tilings();
     if (bits(signature.accumulator) == 64) return wide_tilings();
     return is_convolution(signature.kind) ? conv_tilings() : narrow_tilings();
   }
 
   /// The other types have tensor cores.
-  bool is_outclassed(const GemmProblem& problem, const Target& /*target*/) const override {
+  bool is_outclassed(const Problem& problem, const Target& /*target*/) const override {
     return traits(problem.signature.accumulator).part != f32;
   }
 };

@@ -10,7 +10,7 @@ namespace sabre {
 namespace {
 
 /// Its sums are never less exact than f32, so it cannot stand for arithmetic that is.
-bool serves(const GemmSignature& signature, const Target& target) {
+bool serves(const Signature& signature, const Target& target) {
   return target.is_gpu() && !is_convolution(signature.kind) &&
          signature.math == MathMode::standard && signature.accumulator != NumericType::f16 &&
          !is_interleaved(signature.a.layout);
@@ -25,11 +25,11 @@ class TinyFamily final : public KernelFamily {
  public:
   const char* label() const override { return "tiny"; }
 
-  KernelList curated(const GemmSignature& /*signature*/, const Target& /*target*/) const override {
+  KernelList curated(const Signature& /*signature*/, const Target& /*target*/) const override {
     return {};
   }
 
-  KernelList build(const GemmSignature& signature, const Target& target,
+  KernelList build(const Signature& signature, const Target& target,
                    const TileRequest& request) const override {
     const auto& [m, n, k] = request.cta;
     if (!serves(signature, target) || !m || !n || !k) return {};
@@ -38,11 +38,11 @@ class TinyFamily final : public KernelFamily {
     return kernel ? KernelList{kernel} : KernelList{};
   }
 
-  KernelList specialists(const GemmProblem& problem, const Target& target) const override {
+  KernelList specialists(const Problem& problem, const Target& target) const override {
     return problem.batch_count > 1 ? search_space(problem, target) : KernelList{};
   }
 
-  KernelList search_space(const GemmProblem& problem, const Target& target) const override {
+  KernelList search_space(const Problem& problem, const Target& target) const override {
     const auto [m, n, k] = problem.size();
     if (!serves(problem.signature, target) || std::max({m, n, k}) > tiny::largest_extent) return {};
     const Shape tile{covering_extent(m), covering_extent(n), covering_extent(k)};

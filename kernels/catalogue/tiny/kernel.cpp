@@ -13,14 +13,14 @@
 namespace sabre::tiny {
 namespace {
 
-bool transposes(const GemmSignature& signature) { return !lines_are_columns(signature); }
+bool transposes(const Signature& signature) { return !lines_are_columns(signature); }
 
-Config configure(const GemmSignature& signature, Shape tile, int alignment) {
+Config configure(const Signature& signature, Shape tile, int alignment) {
   if (!transposes(signature)) return {signature, tile, alignment};
   return {transposed(signature), transposed(tile), alignment};
 }
 
-KernelDescription describe(const GemmSignature& signature, Shape tile, int alignment) {
+KernelDescription describe(const Signature& signature, Shape tile, int alignment) {
   KernelDescription description = describe_operands(signature);
   description.name =
       fmt::format("cutlass_sm80_simt_{}_{}_{}x{}x{}_1x1x1_1_{}{}{}_align{}_whole_matrices",
@@ -35,7 +35,7 @@ KernelDescription describe(const GemmSignature& signature, Shape tile, int align
 
 class TinyPlan final : public Plan {
  public:
-  TinyPlan(Gpu& gpu, GpuFunction function, const LaunchShape& shape, const GemmProblem& problem)
+  TinyPlan(Gpu& gpu, GpuFunction function, const LaunchShape& shape, const Problem& problem)
       : gpu_(gpu),
         function_(function),
         shape_(shape),
@@ -45,7 +45,7 @@ class TinyPlan final : public Plan {
   size_t workspace_bytes() const override { return 0; }
 
   void run(const Operands& operands, Stream stream) const override {
-    const GemmKind kind = problem_.signature.kind;
+    const ProblemKind kind = problem_.signature.kind;
     const Params params{.a = matrix_ref(problem_.a(), kind, transposes_ ? operands.b : operands.a),
                         .b = matrix_ref(problem_.b(), kind, transposes_ ? operands.a : operands.b),
                         .output = output_params(problem_, operands),
@@ -59,21 +59,21 @@ class TinyPlan final : public Plan {
   GpuFunction function_;
   LaunchShape shape_;
   bool transposes_;
-  GemmProblem problem_;
+  Problem problem_;
 };
 
 class TinyKernel final : public Kernel {
  public:
-  TinyKernel(const GemmSignature& signature, Shape tile, int alignment)
+  TinyKernel(const Signature& signature, Shape tile, int alignment)
       : Kernel(describe(signature, tile, alignment)),
         config_(configure(signature, tile, alignment)) {}
 
-  std::vector<KernelSource> sources(const GemmProblem& /*problem*/,
+  std::vector<KernelSource> sources(const Problem& /*problem*/,
                                     const Tuning& /*tuning*/) const override {
     return {source()};
   }
 
-  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+  std::unique_ptr<Plan> prepare(const Problem& problem, const Tuning& tuning,
                                 Device& device) const override {
     auto& gpu = dynamic_cast<Gpu&>(device);
     const auto blocks = ceil_div<int64_t>(problem.batch_count, matrices_per_block(config_));
@@ -96,7 +96,7 @@ class TinyKernel final : public Kernel {
                                               .threads = threads});
   }
 
-  Refusal check_limits(const GemmProblem& problem, const Tuning& /*tuning*/) const override {
+  Refusal check_limits(const Problem& problem, const Tuning& /*tuning*/) const override {
     const auto [m, n, k] = problem.size();
     const Shape tile = description().tile.cta;
     if (m <= tile.m && n <= tile.n && k <= tile.k) return {};
@@ -108,7 +108,7 @@ class TinyKernel final : public Kernel {
 
 }  // namespace
 
-KernelPointer make_kernel(const GemmSignature& signature, Shape tile, int alignment) {
+KernelPointer make_kernel(const Signature& signature, Shape tile, int alignment) {
   for (int extent : {tile.m, tile.n, tile.k}) {
     if (extent < patch || extent > largest_extent || extent % patch != 0) return nullptr;
   }

@@ -10,7 +10,7 @@ namespace sabre::wgmma {
 namespace {
 
 bool is_wgrad(const Lowering& lowering) {
-  return lowering.convolution.signature.kind == GemmKind::wgrad;
+  return lowering.convolution.signature.kind == ProblemKind::wgrad;
 }
 
 bool crops(const Lowering& lowering) { return is_wgrad(lowering) && lowering.padded_filter; }
@@ -24,7 +24,7 @@ KernelSource pad_source(const Lowering& lowering) {
 }
 
 KernelSource crop_source(const Lowering& lowering) {
-  const GemmSignature signature = implicit_signature(lowering.convolution.signature);
+  const Signature signature = implicit_signature(lowering.convolution.signature);
   return device_source(
       "channel cropping",
       {.header = "conv/padding.cuh",
@@ -88,7 +88,7 @@ class ConvPlan final : public Plan {
     (side_ == Side::a ? params.a_map : params.b_map) = gpu_.encode(image);
     launch_.map_input(
         params, opposite(side_),
-        {lowering_.matrix, matrix_ref(lowering_.matrix, GemmKind::universal, matrix)});
+        {lowering_.matrix, matrix_ref(lowering_.matrix, ProblemKind::universal, matrix)});
     const Operands outputs{.c = operands.c,
                            .d = crop_ != nullptr ? padded_filter : operands.d,
                            .workspace = padded_filter + filter_bytes_};
@@ -106,9 +106,9 @@ class ConvPlan final : public Plan {
   }
 
   void crop(const float* sums, const Operands& operands, Stream stream) const {
-    const GemmProblem& given = lowering_.convolution;
+    const Problem& given = lowering_.convolution;
     const Matrix filter = given.d();
-    GemmProblem rows =
+    Problem rows =
         make_gemm_problem(implicit_signature(given.signature), {filter.rows, filter.columns, 1});
     rows.alpha = given.alpha;
     rows.beta = given.beta;

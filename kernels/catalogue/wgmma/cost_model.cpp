@@ -56,8 +56,9 @@ double step_cycles(const Config& config, GemmCoord size, int blocks, int sms) {
       std::max({product_cycles(config), issue_cycles(config), stage_bytes(config) / sm_load_rate});
   // Multicast saves power too.
   const double power = 1 + 0.1 * from_l2 / (sm_load_rate * on_sm);
-  return overlapped(std::max(ceil_div(blocks, sms) * on_sm * power, load_latency / (config.stages - 1)),
-                    from_l2 * blocks / l2_rate);
+  return overlapped(
+      std::max(ceil_div(blocks, sms) * on_sm * power, load_latency / (config.stages - 1)),
+      from_l2 * blocks / l2_rate);
 }
 
 double store_cycles(const Config& config) {
@@ -83,7 +84,7 @@ double exchange_cycles(const Config& config, const WorkSchedule& schedule) {
 
 }  // namespace
 
-std::optional<double> estimate_microseconds(const Design& design, const GemmProblem& problem,
+std::optional<double> estimate_microseconds(const Design& design, const Problem& problem,
                                             const Target& target) {
   if (check_limits(design, problem, {})) return {};
   const Job job(design, problem, {});

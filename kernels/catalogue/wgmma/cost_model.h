@@ -4,13 +4,13 @@
 
 #include "sabre/catalogue/wgmma/design.h"
 #include "sabre/core/device.h"
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 namespace sabre::wgmma {
 
 /// A rough run time, good for ranking designs and no more. Nothing if the design is pointless for
 /// the problem, as stream-K is when no tile would be split.
-std::optional<double> estimate_microseconds(const Design& design, const GemmProblem& problem,
+std::optional<double> estimate_microseconds(const Design& design, const Problem& problem,
                                             const Target& target);
 
 }  // namespace sabre::wgmma

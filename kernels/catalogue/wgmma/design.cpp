@@ -16,7 +16,7 @@ constexpr int most_stages = 16;
 constexpr int largest_cluster = 8;
 
 /// wgmma reads only 16-bit operands with m or n contiguous.
-GemmSignature as_read(GemmSignature signature) {
+Signature as_read(Signature signature) {
   if (bits(signature.a.element) != 16) {
     signature.a.layout = Layout::row;
     signature.b.layout = Layout::column;
@@ -74,9 +74,8 @@ int widest_run(Config config) {
 }
 
 /// The configuration that computes a problem with this signature, or its transpose.
-std::optional<Config> configure(const GemmSignature& signature, Tiling tiling, bool transposes) {
-  GemmSignature product =
-      is_convolution(signature.kind) ? implicit_signature(signature) : signature;
+std::optional<Config> configure(const Signature& signature, Tiling tiling, bool transposes) {
+  Signature product = is_convolution(signature.kind) ? implicit_signature(signature) : signature;
   if (transposes) {
     product = sabre::transposed(product);
     tiling = transposed(tiling);
@@ -91,7 +90,7 @@ std::optional<Config> configure(const GemmSignature& signature, Tiling tiling, b
     // Narrower runs of channels must fill the same stages, which padding would prevent.
     if (config.tile.n % 32 != 0) return {};
     if (consumers(config) == 3) return {};  // They leave the loader too few registers.
-    config.image.side = (signature.kind == GemmKind::wgrad) == transposes ? Side::a : Side::b;
+    config.image.side = (signature.kind == ProblemKind::wgrad) == transposes ? Side::a : Side::b;
     config.image.rank = traits(signature.a.layout).spatial_rank;
     config.image.run = widest_run(config);
   }
@@ -116,22 +115,21 @@ Tiling transposed(Tiling tiling) {
 
 bool Design::may_repack() const { return !is_mappable() || as_read(signature) != signature; }
 
-bool serves(const GemmSignature& signature) {
+bool serves(const Signature& signature) {
   const NumericType input = signature.a.element;
   const bool multiplies = bits(input) == 8 || bits(input) == 16 || input == NumericType::tf32 ||
                           signature.math == MathMode::tf32;
   if (!is_convolution(signature.kind)) return multiplies && !is_interleaved(signature.a.layout);
   // A gradient has an operand with m or n contiguous.
   return multiplies && is_channels_last(signature.a.layout) &&
-         (signature.kind == GemmKind::fprop || bits(input) == 16);
+         (signature.kind == ProblemKind::fprop || bits(input) == 16);
 }
 
-int usual_depth(const GemmSignature& signature) { return 1024 / bits(signature.a.element); }
+int usual_depth(const Signature& signature) { return 1024 / bits(signature.a.element); }
 
-std::optional<Design> make_design(const GemmSignature& signature, const Tiling& tiling,
-                                  int alignment) {
+std::optional<Design> make_design(const Signature& signature, const Tiling& tiling, int alignment) {
   if (!is_power_of_two(alignment) || alignment > full_alignment(signature.a.element)) return {};
-  if (signature.kind == GemmKind::dgrad && alignment != full_alignment(signature.a.element))
+  if (signature.kind == ProblemKind::dgrad && alignment != full_alignment(signature.a.element))
     return {};
   if (tiling.stream_k && (tiling.teamwork == Teamwork::pingpong || tiling.cluster.k > 1)) return {};
   const auto straight = configure(signature, tiling, false);
@@ -151,10 +149,10 @@ KernelDescription describe(const Design& design) {
   description.name = kernel_name(design);
   description.provider = "CUTLASS";
   description.a.alignment = description.b.alignment = design.alignment;
-  if (design.signature.kind == GemmKind::wgrad) {  // Only the image is ever padded.
+  if (design.signature.kind == ProblemKind::wgrad) {  // Only the image is ever padded.
     description.a.alignment = full_alignment(design.signature.a.element);
   }
-  if (design.signature.kind == GemmKind::dgrad) {  // A strided one stores 16 bytes at a time.
+  if (design.signature.kind == ProblemKind::dgrad) {  // A strided one stores 16 bytes at a time.
     description.d.alignment = full_alignment(design.signature.d.element);
   }
   for (TensorDescription* tensor :

@@ -21,7 +21,7 @@ struct Tiling {
 Tiling transposed(Tiling tiling);
 
 struct Design {
-  GemmSignature signature;  ///< Of the problem.
+  Signature signature;  ///< Of the problem.
   Tiling tiling;
   int alignment = 1;  ///< Of A and B. Below 16 bytes, they are repacked where they need it.
   /// The kernel computes D' = B' * A'. wgmma is 64 rows by up to 256 columns, so a tall tile runs
@@ -38,14 +38,13 @@ struct Design {
 };
 
 /// Whether wgmma multiplies these types, and the epilogue writes these layouts.
-bool serves(const GemmSignature& signature);
+bool serves(const Signature& signature);
 
 /// The depth of a usual stage: one 128-byte swizzle line.
-int usual_depth(const GemmSignature& signature);
+int usual_depth(const Signature& signature);
 
 /// Nothing if the tiling does not fit the instruction, the registers or the shared memory.
-std::optional<Design> make_design(const GemmSignature& signature, const Tiling& tiling,
-                                  int alignment);
+std::optional<Design> make_design(const Signature& signature, const Tiling& tiling, int alignment);
 
 /// Blocks that one multiprocessor is meant to hold.
 int blocks_per_sm(const Config& config);

@@ -25,12 +25,12 @@ constexpr std::array curated_tilings = {
     Tiling{.tile = {64, 64}, .cluster = {1, 1}, .teamwork = single},
 };
 
-bool runs(const GemmSignature& signature, const Target& target) {
+bool runs(const Signature& signature, const Target& target) {
   return target.compute_capability == 90 && serves(signature);
 }
 
 /// Each is narrowed until it fits: planar and promoted sums need twice the registers.
-std::vector<Tiling> curated_for(const GemmSignature& signature) {
+std::vector<Tiling> curated_for(const Signature& signature) {
   const auto oriented = [&](const Tiling& tiling) {
     return lines_are_columns(signature) ? transposed(tiling) : tiling;
   };
@@ -50,7 +50,7 @@ void add_if_new(KernelList& kernels, KernelPointer kernel) {
   if (std::none_of(kernels.begin(), kernels.end(), same_name)) kernels.push_back(std::move(kernel));
 }
 
-KernelList build_from(const std::vector<Tiling>& tilings, const GemmSignature& signature,
+KernelList build_from(const std::vector<Tiling>& tilings, const Signature& signature,
                       const TileRequest& request) {
   const int alignment = request.alignment.value_or(full_alignment(signature.a.element));
   KernelList kernels;
@@ -79,12 +79,12 @@ class Family final : public KernelFamily {
  public:
   const char* label() const override { return "wgmma"; }
 
-  KernelList curated(const GemmSignature& signature, const Target& target) const override {
+  KernelList curated(const Signature& signature, const Target& target) const override {
     if (!runs(signature, target)) return {};
     return build_from(curated_for(signature), signature, {});
   }
 
-  KernelList build(const GemmSignature& signature, const Target& target,
+  KernelList build(const Signature& signature, const Target& target,
                    const TileRequest& request) const override {
     if (!runs(signature, target)) return {};
     std::vector<Tiling> tilings = curated_for(signature);
@@ -103,7 +103,7 @@ class Family final : public KernelFamily {
     return build_from(tilings, signature, request);
   }
 
-  KernelList specialists(const GemmProblem& problem, const Target& target) const override {
+  KernelList specialists(const Problem& problem, const Target& target) const override {
     const auto [m, n, k] = problem.size();
     const bool skinny = std::min(m, n) <= 128 && std::max({m, n, k}) > 512;
     const bool few_tiles = m * n * problem.batch_count <= 32 * k && k > 2048;
@@ -111,7 +111,7 @@ class Family final : public KernelFamily {
     return make_kernels(likely_designs(problem, target, 1));
   }
 
-  KernelList search_space(const GemmProblem& problem, const Target& target) const override {
+  KernelList search_space(const Problem& problem, const Target& target) const override {
     if (!runs(problem.signature, target)) return {};
     return make_kernels(likely_designs(problem, target, 24));
   }

@@ -36,7 +36,7 @@ Refusal check_image(const Job& job) {
 
 }  // namespace
 
-Job::Job(const Design& chosen, const GemmProblem& given_problem, const Tuning& given_tuning)
+Job::Job(const Design& chosen, const Problem& given_problem, const Tuning& given_tuning)
     : design(chosen),
       problem(given_problem),
       tuning(chosen.transposes ? transposed(given_tuning) : given_tuning),
@@ -59,7 +59,7 @@ Job::Job(const Design& chosen, const GemmProblem& given_problem, const Tuning& g
       config.cluster.k > 1 || (!config.whole_tiles && tuning.split_k_mode == SplitKMode::serial);
 }
 
-Refusal check_limits(const Design& design, const GemmProblem& problem, const Tuning& tuning) {
+Refusal check_limits(const Design& design, const Problem& problem, const Tuning& tuning) {
   if (is_convolution(problem.signature.kind)) {
     if (Refusal refusal = check_lowerable(problem)) return refusal;
   }

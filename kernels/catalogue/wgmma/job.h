@@ -11,19 +11,19 @@ namespace sabre::wgmma {
 
 /// A design bound to a problem and its knobs, which are turned to the kernel's axes.
 struct Job {
-  Job(const Design& chosen, const GemmProblem& given_problem, const Tuning& given_tuning);
+  Job(const Design& chosen, const Problem& given_problem, const Tuning& given_tuning);
 
   bool needs_reduction() const { return config.split_tiles && !config.adds_parts; }
 
   Design design;
   std::optional<Lowering> lowering;  ///< Of a convolution.
-  GemmProblem problem;               ///< The product that the kernel computes.
+  Problem problem;                   ///< The product that the kernel computes.
   Tuning tuning;
   Config config;  ///< With the code that this problem needs.
 };
 
 /// Why a design cannot run a problem that has its signature and alignment.
-Refusal check_limits(const Design& design, const GemmProblem& problem, const Tuning& tuning);
+Refusal check_limits(const Design& design, const Problem& problem, const Tuning& tuning);
 
 WorkSchedule make_schedule(const Job& job, const TileGrid& grid, int workers);
 

@@ -10,7 +10,7 @@ class WgmmaKernel final : public Kernel {
  public:
   explicit WgmmaKernel(const Design& design) : Kernel(describe(design)), design_(design) {}
 
-  std::vector<Tuning> tunings(const GemmProblem& problem, const Target& target) const override {
+  std::vector<Tuning> tunings(const Problem& problem, const Target& target) const override {
     std::vector<Tuning> all = {Tuning{}};
     const Job job(design_, problem, {});
     const TileGrid grid = tile_grid(job.problem, job.config);
@@ -28,13 +28,12 @@ class WgmmaKernel final : public Kernel {
     return all;
   }
 
-  std::vector<KernelSource> sources(const GemmProblem& problem,
-                                    const Tuning& tuning) const override {
+  std::vector<KernelSource> sources(const Problem& problem, const Tuning& tuning) const override {
     const Job job(design_, problem, tuning);
     return job.lowering ? conv_sources(job) : gemm_sources(job);
   }
 
-  std::unique_ptr<Plan> prepare(const GemmProblem& problem, const Tuning& tuning,
+  std::unique_ptr<Plan> prepare(const Problem& problem, const Tuning& tuning,
                                 Device& device) const override {
     const Job job(design_, problem, tuning);
     auto& gpu = dynamic_cast<Gpu&>(device);
@@ -42,7 +41,7 @@ class WgmmaKernel final : public Kernel {
   }
 
  private:
-  Refusal check_limits(const GemmProblem& problem, const Tuning& tuning) const override {
+  Refusal check_limits(const Problem& problem, const Tuning& tuning) const override {
     return wgmma::check_limits(design_, problem, tuning);
   }
 

@@ -22,17 +22,17 @@ struct Seen {
   int tap_pitch = 0;  ///< Of the filter.
 };
 
-int element_bytes(const GemmProblem& problem) { return bits(problem.signature.a.element) / 8; }
+int element_bytes(const Problem& problem) { return bits(problem.signature.a.element) / 8; }
 
-bool can_fold(const GemmProblem& problem) {
+bool can_fold(const Problem& problem) {
   const ConvAxis& axis = problem.geometry().axes[width];
-  return problem.signature.kind != GemmKind::dgrad && axis.filter > 1 && axis.dilation == 1 &&
+  return problem.signature.kind != ProblemKind::dgrad && axis.filter > 1 && axis.dilation == 1 &&
          problem.geometry().c * element_bytes(problem) < 2 * unit_bytes;
 }
 
-Seen as_given(const GemmProblem& problem) {
+Seen as_given(const Problem& problem) {
   const ConvGeometry& geometry = problem.geometry();
-  const bool dgrad = problem.signature.kind == GemmKind::dgrad;
+  const bool dgrad = problem.signature.kind == ProblemKind::dgrad;
   const int channels = dgrad ? geometry.k : geometry.c;
   const int pixels = dgrad ? geometry.axes[width].output : geometry.axes[width].input;
   return {geometry, channels, channels, int64_t{pixels} * channels, geometry.c};
@@ -132,8 +132,8 @@ WindowAxis backward_axis(const ConvAxis& axis, bool flipped, int filter_step) {
 
 /// Fills in the window's axes and the image's tensor map.
 void slide(Lowering& lowering, const Seen& seen) {
-  const GemmSignature& signature = lowering.convolution.signature;
-  const bool dgrad = signature.kind == GemmKind::dgrad;
+  const Signature& signature = lowering.convolution.signature;
+  const bool dgrad = signature.kind == ProblemKind::dgrad;
   const int bytes = element_bytes(lowering.convolution);
   const int rank = traits(signature.a.layout).spatial_rank;
   TensorMapShape& image = lowering.image;
@@ -172,15 +172,15 @@ int64_t count(const conv::Grid& grid) {
 
 /// Fills in the product and the input that is a matrix.
 void multiply(Lowering& lowering, const Seen& seen) {
-  const GemmProblem& given = lowering.convolution;
+  const Problem& given = lowering.convolution;
   const ConvGeometry& geometry = seen.geometry;
-  GemmSignature signature = implicit_signature(given.signature);
+  Signature signature = implicit_signature(given.signature);
   const int64_t pixels = geometry.n * count(lowering.window.pixels);
   const int64_t residues = count(lowering.window.residues);
   const int padded_channels = lowering.window.runs_per_tap.value() * lowering.run;
   const int64_t tap_channels = geometry.taps() * padded_channels;
 
-  const bool wgrad = given.signature.kind == GemmKind::wgrad;
+  const bool wgrad = given.signature.kind == ProblemKind::wgrad;
   if (wgrad && padded_channels != geometry.c && !lowering.padded_filter) {
     lowering.padded_filter = padded_rows(geometry.k * geometry.taps(), 1, geometry.c, geometry.c);
   }
@@ -190,7 +190,7 @@ void multiply(Lowering& lowering, const Seen& seen) {
     signature.d.element = NumericType::f32;
   }
 
-  const bool dgrad = given.signature.kind == GemmKind::dgrad;
+  const bool dgrad = given.signature.kind == ProblemKind::dgrad;
   const GemmCoord size =
       wgrad ? GemmCoord{geometry.k, tap_channels, pixels}
             : GemmCoord{pixels, dgrad ? geometry.c : geometry.k, ceil_div(tap_channels, residues)};
@@ -228,23 +228,23 @@ std::optional<std::array<uint32_t, TensorMapShape::max_rank>> box_of(const Lower
 
 }  // namespace
 
-GemmSignature implicit_signature(const GemmSignature& convolution) {
-  GemmSignature product = convolution;
-  product.kind = GemmKind::universal;
-  product.a.layout = convolution.kind == GemmKind::wgrad ? Layout::column : Layout::row;
-  product.b.layout = convolution.kind == GemmKind::fprop ? Layout::column : Layout::row;
+Signature implicit_signature(const Signature& convolution) {
+  Signature product = convolution;
+  product.kind = ProblemKind::universal;
+  product.a.layout = convolution.kind == ProblemKind::wgrad ? Layout::column : Layout::row;
+  product.b.layout = convolution.kind == ProblemKind::fprop ? Layout::column : Layout::row;
   product.c.layout = product.d.layout = Layout::row;
   return product;
 }
 
-bool gains_from_folding(const GemmProblem& problem) {
+bool gains_from_folding(const Problem& problem) {
   return is_convolution(problem.signature.kind) && can_fold(problem);
 }
 
-Refusal check_lowerable(const GemmProblem& convolution) {
+Refusal check_lowerable(const Problem& convolution) {
   const ConvGeometry& geometry = convolution.geometry();
   if (geometry.groups > 1) return "it takes no groups";
-  const int largest_stride = convolution.signature.kind == GemmKind::dgrad ? most_residues : 8;
+  const int largest_stride = convolution.signature.kind == ProblemKind::dgrad ? most_residues : 8;
   for (const ConvAxis& axis : geometry.axes) {
     if (axis.stride > largest_stride)
       return fmt::format("its strides are at most {}", largest_stride);
@@ -260,7 +260,7 @@ Refusal check_lowerable(const GemmProblem& convolution) {
   return {};
 }
 
-Lowering lower(const GemmProblem& convolution, bool pads, int widest_run) {
+Lowering lower(const Problem& convolution, bool pads, int widest_run) {
   Lowering lowering{.convolution = convolution};
   Seen seen = as_given(convolution);
   if (pads) seen = can_fold(convolution) ? fold_width(lowering) : pad_channels(lowering);

@@ -3,18 +3,18 @@
 
 #include <optional>
 
-#include "sabre/core/gemm_problem.h"
 #include "sabre/core/gpu.h"
+#include "sabre/core/problem.h"
 #include "sabre/device/conv/padding.h"
 #include "sabre/device/wgmma/window.h"
 
 namespace sabre::wgmma {
 
 struct Lowering {
-  GemmProblem convolution;
+  Problem convolution;
   /// The implicit GEMM, whose depth counts padded channels. A strided dgrad has a batch for each
   /// residue, and their mean depth.
-  GemmProblem product;
+  Problem product;
   int run = 0;  ///< The channels in one box.
   Window window;
   TensorMapShape image;  ///< In im2col mode, without its base and its box.
@@ -27,17 +27,17 @@ struct Lowering {
 };
 
 /// The signature of a convolution's implicit GEMM.
-GemmSignature implicit_signature(const GemmSignature& convolution);
+Signature implicit_signature(const Signature& convolution);
 
 /// Whether a convolution has so few channels that a kernel which pads them is the faster one even
 /// if they are aligned: it also joins the channels of a filter's row into one run.
-bool gains_from_folding(const GemmProblem& problem);
+bool gains_from_folding(const Problem& problem);
 
 /// Why `lower` cannot take a convolution.
-Refusal check_lowerable(const GemmProblem& convolution);
+Refusal check_lowerable(const Problem& convolution);
 
 /// With `pads`, the inputs are first copied with aligned channels.
-Lowering lower(const GemmProblem& convolution, bool pads, int widest_run);
+Lowering lower(const Problem& convolution, bool pads, int widest_run);
 
 /// Whether every `pixels` consecutive pixels, from a multiple of that on, make a box of the image:
 /// part of a row, or whole rows, planes or images. TMA loads those twice as fast as it gathers.

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "sabre/catalogue/name_parts.h"
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre::wgmma {
 namespace {
@@ -17,7 +17,7 @@ const char* teamwork_words(Teamwork teamwork) {
 }
 
 /// As in `gemm_f16_f16_f32_void_f16` or `fprop_f16nhwc_f16nhwc_f32_f16_f16nhwc`.
-std::string operation_words(const GemmSignature& signature) {
+std::string operation_words(const Signature& signature) {
   if (!is_convolution(signature.kind)) {
     return fmt::format("{}_{}", operation_word(signature.kind), type_words(signature));
   }
@@ -27,7 +27,7 @@ std::string operation_words(const GemmSignature& signature) {
                      word(signature.accumulator), word(signature.d.element));
 }
 
-std::string layout_words(const GemmSignature& signature) {
+std::string layout_words(const Signature& signature) {
   if (is_convolution(signature.kind)) return "";
   return fmt::format("_{}{}{}", layout_letters(signature.a), layout_letters(signature.b),
                      layout_letters(signature.d));

@@ -29,7 +29,7 @@ Shape cluster_tile(const Config& config) {
   return {config.tile.m * config.cluster.m, config.tile.n * config.cluster.n, config.tile.k};
 }
 
-TileGrid tile_grid(const GemmProblem& problem, const Config& config) {
+TileGrid tile_grid(const Problem& problem, const Config& config) {
   const auto [m, n, k] = problem.size();
   const Shape tile = cluster_tile(config);
   return {ceil_div<int64_t>(m, tile.m), ceil_div<int64_t>(n, tile.n), problem.batch_count,

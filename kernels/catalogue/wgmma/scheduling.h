@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/device/wgmma/config.h"
 #include "sabre/device/wgmma/work_schedule.h"
 
@@ -21,7 +21,7 @@ struct TileGrid {
 
 Shape cluster_tile(const Config& config);
 
-TileGrid tile_grid(const GemmProblem& problem, const Config& config);
+TileGrid tile_grid(const Problem& problem, const Config& config);
 
 /// No tile is split. It uses the fewest of `workers` that need no extra round: that saves power,
 /// which a large product turns into clock speed.

@@ -45,18 +45,18 @@ const std::vector<TilingGroup>& tiling_groups() {
 }
 
 /// The depths of a stage that are worth trying for a tile of a group.
-std::vector<int> depths(const GemmSignature& signature, const TilingGroup& group, int columns,
+std::vector<int> depths(const Signature& signature, const TilingGroup& group, int columns,
                         Shape cluster) {
   const int usual = usual_depth(signature);
   std::vector<int> all = {usual};
   // Where the loads are all that there is to do, longer lines come faster from memory.
   if (group.teamwork == single) all.push_back(usual * (columns <= 16 && cluster.k == 1 ? 4 : 2));
   // Images are often a multiple of three or seven wide, and these take whole rows of them.
-  if (signature.kind == GemmKind::wgrad && group.stream_k) all.insert(all.end(), {96, 112});
+  if (signature.kind == ProblemKind::wgrad && group.stream_k) all.insert(all.end(), {96, 112});
   return all;
 }
 
-std::vector<Tiling> all_tilings(const GemmSignature& signature) {
+std::vector<Tiling> all_tilings(const Signature& signature) {
   std::vector<Tiling> tilings;
   for (const TilingGroup& group : tiling_groups()) {
     for (const int columns : group.columns) {
@@ -72,8 +72,8 @@ std::vector<Tiling> all_tilings(const GemmSignature& signature) {
 }
 
 /// The design of every tiling, on the problem and on its transpose.
-std::vector<Design> all_designs(const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+std::vector<Design> all_designs(const Problem& problem) {
+  const Signature& signature = problem.signature;
   int alignment = input_alignment(problem);
   if (gains_from_folding(problem)) {
     alignment = std::min(alignment, full_alignment(signature.a.element) / 2);
@@ -92,7 +92,7 @@ std::vector<Design> all_designs(const GemmProblem& problem) {
 
 }  // namespace
 
-std::vector<Design> likely_designs(const GemmProblem& problem, const Target& target, int count) {
+std::vector<Design> likely_designs(const Problem& problem, const Target& target, int count) {
   std::vector<std::pair<double, Design>> ranked;
   for (const Design& design : all_designs(problem)) {
     if (const auto time = estimate_microseconds(design, problem, target)) {

@@ -4,11 +4,11 @@
 
 #include "sabre/catalogue/wgmma/design.h"
 #include "sabre/core/device.h"
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 namespace sabre::wgmma {
 
 /// Up to `count` designs that can run the problem, fastest first by the cost model.
-std::vector<Design> likely_designs(const GemmProblem& problem, const Target& target, int count);
+std::vector<Design> likely_designs(const Problem& problem, const Target& target, int count);
 
 }  // namespace sabre::wgmma

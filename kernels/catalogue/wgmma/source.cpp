@@ -11,7 +11,7 @@ namespace sabre::wgmma {
 namespace {
 
 std::string opcode(const Config& config) {
-  const GemmSignature& signature = config.signature;
+  const Signature& signature = config.signature;
   const auto input = [](NumericType type) {
     return traits(type == NumericType::f32 ? NumericType::tf32 : type).kernel_name;
   };
@@ -52,7 +52,7 @@ std::string instruction_wrapper(const Config& config) {
 }
 
 std::string config_declaration(const Config& config) {
-  GemmSignature signature = config.signature;
+  Signature signature = config.signature;
   if (!config.reads_c) signature.c.element = NumericType::none;
   return fmt::format(
       "constexpr wgmma::Config config{{.signature = {}, .tile = {}, .cluster = {}, .stages = {}, "

@@ -16,7 +16,7 @@ namespace {
 template <class T, class E, bool Complex>
 class ConvPlan final : public Plan {
  public:
-  ConvPlan(const GemmProblem& problem, const InstructionSet& set, int max_threads)
+  ConvPlan(const Problem& problem, const InstructionSet& set, int max_threads)
       : set_(set),
         problem_(problem),
         max_threads_(max_threads),
@@ -74,7 +74,7 @@ class ConvPlan final : public Plan {
   }
 
   const InstructionSet& set_;
-  GemmProblem problem_;
+  Problem problem_;
   int max_threads_;
   bool depthwise_;
   std::vector<WindowProduct> products_;
@@ -83,7 +83,7 @@ class ConvPlan final : public Plan {
 
 }  // namespace
 
-std::unique_ptr<Plan> make_conv_plan(const GemmProblem& problem, const InstructionSet& set,
+std::unique_ptr<Plan> make_conv_plan(const Problem& problem, const InstructionSet& set,
                                      int max_threads) {
   return visit_arithmetic(
       problem.signature, [&]<class T, class E, bool Complex>() -> std::unique_ptr<Plan> {

@@ -8,7 +8,7 @@
 namespace sabre::cpu {
 
 /// Binds any valid convolution to the engine, whose loaders gather one block at a time.
-std::unique_ptr<Plan> make_conv_plan(const GemmProblem& problem, const InstructionSet& set,
+std::unique_ptr<Plan> make_conv_plan(const Problem& problem, const InstructionSet& set,
                                      int max_threads);
 
 }  // namespace sabre::cpu

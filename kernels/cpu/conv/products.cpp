@@ -60,7 +60,7 @@ AxisWalk walk_residue(const ConvAxis& axis, bool flipped, int index) {
 
 using Walks = std::array<AxisWalk, ConvGeometry::rank>;
 
-Window window_of(const GemmProblem& problem, size_t operand, const Walks& walks, bool depthwise) {
+Window window_of(const Problem& problem, size_t operand, const Walks& walks, bool depthwise) {
   const ConvGeometry& geometry = problem.geometry();
   const int groups = depthwise ? 1 : geometry.groups;
   const ConvTensor tensor = tensor_of(problem.signature.kind, operand);
@@ -80,16 +80,16 @@ Window window_of(const GemmProblem& problem, size_t operand, const Walks& walks,
   return window;
 }
 
-WindowProduct product_of(const GemmProblem& problem, const Walks& walks, bool depthwise) {
-  const GemmKind direction = problem.signature.kind;
+WindowProduct product_of(const Problem& problem, const Walks& walks, bool depthwise) {
+  const ProblemKind direction = problem.signature.kind;
   WindowProduct product{.left = window_of(problem, 1, walks, depthwise),
                         .right = window_of(problem, 0, walks, depthwise),
                         .result = window_of(problem, 3, walks, depthwise)};
   auto& [left, right, result, size] = product;
   left.tensor = as_loaded(left.tensor, problem.signature.math);
   right.tensor = as_loaded(right.tensor, problem.signature.math);
-  left.places_are_rows = direction == GemmKind::fprop && !depthwise;
-  right.places_are_rows = direction != GemmKind::wgrad;
+  left.places_are_rows = direction == ProblemKind::fprop && !depthwise;
+  right.places_are_rows = direction != ProblemKind::wgrad;
   size = {result.taps() * result.channels, result.places(),
           right.places_are_rows ? right.taps() * right.channels : right.places()};
   // Of the zeros of a residue that nothing reaches, one is enough.
@@ -100,9 +100,9 @@ WindowProduct product_of(const GemmProblem& problem, const Walks& walks, bool de
 
 }  // namespace
 
-std::vector<WindowProduct> window_products(const GemmProblem& problem, bool depthwise) {
+std::vector<WindowProduct> window_products(const Problem& problem, bool depthwise) {
   const ConvGeometry& geometry = problem.geometry();
-  const bool is_dgrad = problem.signature.kind == GemmKind::dgrad;
+  const bool is_dgrad = problem.signature.kind == ProblemKind::dgrad;
   std::vector<Walks> all(1);
   for (size_t i = 0; i < ConvGeometry::rank; ++i) {
     const ConvAxis& axis = geometry.axes[i];

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/cpu/conv/window.h"
 
 namespace sabre::cpu {
@@ -19,6 +19,6 @@ struct WindowProduct {
 /// One product, or for dgrad one for each residue of the strides. With `depthwise`, each group has
 /// one channel, and the windows span all groups: the filter's then has a place for each tap of
 /// each channel.
-std::vector<WindowProduct> window_products(const GemmProblem& problem, bool depthwise);
+std::vector<WindowProduct> window_products(const Problem& problem, bool depthwise);
 
 }  // namespace sabre::cpu

@@ -17,7 +17,7 @@ inline Matrix as_loaded(Matrix input, MathMode math) {
 /// Calls `visit<T, E, Complex>()` with the types in which a signature is computed. f16 sums are
 /// kept in f32.
 template <class Visit>
-auto visit_arithmetic(const GemmSignature& signature, Visit visit) {
+auto visit_arithmetic(const Signature& signature, Visit visit) {
   const NumericType epilogue = epilogue_type(signature);
   if (is_integer(signature.accumulator)) {
     return epilogue == NumericType::s32 ? visit.template operator()<Integer, Integer, false>()

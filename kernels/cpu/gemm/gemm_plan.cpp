@@ -12,7 +12,7 @@ namespace {
 
 /// Vectors run down the columns of the sums. They should run along D's memory, so that storing
 /// needs no transpose, unless D is at most one vector long that way and far longer the other.
-bool is_better_transposed(const GemmProblem& problem, int lanes) {
+bool is_better_transposed(const Problem& problem, int lanes) {
   const bool along_rows = runs_along_rows(problem.signature.d.layout);
   const auto [m, n, k] = problem.size();
   const int64_t along = along_rows ? n : m;
@@ -25,7 +25,7 @@ bool is_better_transposed(const GemmProblem& problem, int lanes) {
 template <class T, class E, bool Complex>
 class GemmPlan final : public Plan {
  public:
-  GemmPlan(const GemmProblem& problem, const InstructionSet& set, int max_threads)
+  GemmPlan(const Problem& problem, const InstructionSet& set, int max_threads)
       : set_(set),
         swapped_(is_better_transposed(problem, set.routines<T>().lanes / parts)),
         problem_(swapped_ ? transposed(problem) : problem),
@@ -67,14 +67,14 @@ class GemmPlan final : public Plan {
 
   const InstructionSet& set_;
   bool swapped_;
-  GemmProblem problem_;
+  Problem problem_;
   std::array<Matrix, 4> matrices_;  ///< A, B transposed, C and D.
   Engine<T> engine_;
 };
 
 }  // namespace
 
-std::unique_ptr<Plan> make_gemm_plan(const GemmProblem& problem, const InstructionSet& set,
+std::unique_ptr<Plan> make_gemm_plan(const Problem& problem, const InstructionSet& set,
                                      int max_threads) {
   return visit_arithmetic(
       problem.signature, [&]<class T, class E, bool Complex>() -> std::unique_ptr<Plan> {
@@ -82,7 +82,7 @@ std::unique_ptr<Plan> make_gemm_plan(const GemmProblem& problem, const Instructi
       });
 }
 
-Shape register_tile(const GemmSignature& signature, const InstructionSet& set) {
+Shape register_tile(const Signature& signature, const InstructionSet& set) {
   return visit_arithmetic(signature, [&]<class T, class E, bool Complex>() {
     const int along = set.routines<T>().tile_rows / (Complex ? 2 : 1);
     const int across = set.routines<T>().tile_columns;

@@ -8,11 +8,11 @@
 namespace sabre::cpu {
 
 /// Binds any valid problem to the engine. The plan never splits k among threads.
-std::unique_ptr<Plan> make_gemm_plan(const GemmProblem& problem, const InstructionSet& set,
+std::unique_ptr<Plan> make_gemm_plan(const Problem& problem, const InstructionSet& set,
                                      int max_threads);
 
 /// The register tile that such a plan uses. Its vectors run along D's consecutive elements, unless
 /// D is at most one vector long that way. A convolution's run along its channels.
-Shape register_tile(const GemmSignature& signature, const InstructionSet& set);
+Shape register_tile(const Signature& signature, const InstructionSet& set);
 
 }  // namespace sabre::cpu

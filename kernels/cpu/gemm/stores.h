@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 #include "sabre/cpu/gemm/matrix_access.h"
 
 namespace sabre::cpu {
@@ -18,8 +18,8 @@ struct Epilogue {
 
 /// Whether the micro-kernel can read C and write D itself.
 template <class T>
-bool stores_in_place(const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+bool stores_in_place(const Problem& problem) {
+  const Signature& signature = problem.signature;
   const bool real_scalars = problem.alpha.imag() == 0 && problem.beta.imag() == 0;
   return real_scalars && !is_planar(signature.kind) && signature.d.layout == Layout::column &&
          is_stored_as<T>(signature.d.element) &&

@@ -54,16 +54,16 @@ class ImplicitProduct {
  public:
   constexpr ImplicitProduct() = default;
 
-  constexpr ImplicitProduct(const GemmSignature& signature, const ConvGeometry& geometry) {
+  constexpr ImplicitProduct(const Signature& signature, const ConvGeometry& geometry) {
     const Layout layout = signature.a.layout;
     const auto outputs = static_cast<int>(geometry.n * geometry.output_pixels());
     const auto window = static_cast<int>(geometry.taps() * geometry.group_c());
     const Gather gradient = whole(layout, geometry, &ConvAxis::output, geometry.k);
-    if (signature.kind == GemmKind::fprop) {
+    if (signature.kind == ProblemKind::fprop) {
       first_ = {.depth = window, .a = windows(layout, geometry)};
       first_.a.rows = outputs;
       first_.b.rows = geometry.group_k();
-    } else if (signature.kind == GemmKind::wgrad) {
+    } else if (signature.kind == ProblemKind::wgrad) {
       first_ = {.depth = outputs, .a = gradient, .b = windows(layout, geometry)};
       first_.a.rows = geometry.group_k();
       first_.b.rows = window;

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "sabre/core/shared/gemm_signature.h"
+#include "sabre/core/shared/signature.h"
 #include "sabre/device/conv/tensor_strides.h"
 
 namespace sabre::conv {
@@ -33,22 +33,22 @@ constexpr Layout depth_major(Layout tensor) {
   return traits(tensor).interleave == 32 ? Layout::nk32 : Layout::nk64;
 }
 
-constexpr OperandView view_of_a(const GemmSignature& signature) {
+constexpr OperandView view_of_a(const Signature& signature) {
   const Layout tensor = signature.a.layout;
   const bool first = is_channels_first(tensor);
-  if (signature.kind == GemmKind::wgrad) {
+  if (signature.kind == ProblemKind::wgrad) {
     return {tensor, Index::channels, Index::pixels, first ? Layout::row : Layout::column, first};
   }
   return {tensor, Index::pixels, Index::taps, first ? Layout::column : depth_major(tensor), true};
 }
 
-constexpr OperandView view_of_b(const GemmSignature& signature) {
+constexpr OperandView view_of_b(const Signature& signature) {
   const Layout tensor = signature.b.layout;
-  if (signature.kind == GemmKind::wgrad) {
+  if (signature.kind == ProblemKind::wgrad) {
     const Layout matrix = is_channels_first(tensor) ? Layout::row : Layout::column;
     return {tensor, Index::taps, Index::pixels, matrix, true};
   }
-  const bool backward = signature.kind == GemmKind::dgrad;
+  const bool backward = signature.kind == ProblemKind::dgrad;
   return {tensor, Index::channels, Index::taps, backward ? Layout::column : depth_major(tensor),
           backward};
 }

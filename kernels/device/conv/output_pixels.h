@@ -2,8 +2,8 @@
 // residue of one group, the residues counting fastest. An fprop has a single residue.
 #pragma once
 
-#include "sabre/core/shared/gemm_signature.h"
 #include "sabre/core/shared/integers.h"
+#include "sabre/core/shared/signature.h"
 #include "sabre/device/conv/tensor_strides.h"
 
 namespace sabre::conv {
@@ -19,9 +19,9 @@ class OutputPixels {
  public:
   constexpr OutputPixels() = default;
 
-  constexpr OutputPixels(GemmKind direction, Layout layout, const ConvGeometry& geometry)
+  constexpr OutputPixels(ProblemKind direction, Layout layout, const ConvGeometry& geometry)
       : images_(geometry.n) {
-    const bool backward = direction == GemmKind::dgrad;
+    const bool backward = direction == ProblemKind::dgrad;
     const auto extent = backward ? &ConvAxis::input : &ConvAxis::output;
     strides_ = TensorStrides::packed(layout, geometry, extent, backward ? geometry.c : geometry.k);
     for (int axis = 0; axis < 3; ++axis) {

@@ -32,7 +32,7 @@ __forceinline__ void pad(const PadParams& params) {
   static_cast<Vector<Element, per_chunk>*>(job.to)[number] = elements;
 }
 
-template <GemmSignature S>
+template <Signature S>
 __forceinline__ void crop(const CropParams& params) {
   allow_next_launch();
   wait_for_previous_launch();

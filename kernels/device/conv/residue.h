@@ -8,7 +8,8 @@
 namespace sabre::conv {
 
 /// The input positions `residue + i * stride` of one axis. For j below `taps`, position i takes
-/// filter element `first_element + j * element_step` times output `i + first_shift - j * shift_step`.
+/// filter element `first_element + j * element_step` times output `i + first_shift - j *
+/// shift_step`.
 struct Residue {
   int positions = 0;
   int taps = 0;  ///< May be 0.

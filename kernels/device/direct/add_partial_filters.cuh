@@ -9,7 +9,7 @@
 namespace sabre::direct {
 
 /// There are many parts and few elements, so the parts of each run are shared among lanes.
-template <GemmSignature S>
+template <Signature S>
 __forceinline__ void add_partial_filters(const AddingParams& params) {
   constexpr int runs_per_warp = lanes / adders_per_run;
   using Run = Vector<float, 4>;

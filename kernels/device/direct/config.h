@@ -42,7 +42,7 @@ struct Tiling {
 };
 
 struct Config {
-  GemmSignature signature;
+  Signature signature;
   Tiling tiling;
   Window down;
   Window across;

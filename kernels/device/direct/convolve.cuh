@@ -11,8 +11,8 @@
 namespace sabre::direct {
 
 /// A tile of a dgrad holds all its residues, so its pixels are numbered as plainly as an fprop's.
-constexpr GemmSignature stored_as_fprop(GemmSignature signature) {
-  signature.kind = GemmKind::fprop;
+constexpr Signature stored_as_fprop(Signature signature) {
+  signature.kind = ProblemKind::fprop;
   return signature;
 }
 

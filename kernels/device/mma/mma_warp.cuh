@@ -12,7 +12,7 @@ namespace sabre::multistage {
 /// `Mma::issue(d, a, b)` is one instruction, d += a * b, on arrays of registers.
 template <Config C, class Mma>
 class MmaWarp {
-  static constexpr GemmSignature S = C.signature;
+  static constexpr Signature S = C.signature;
   using ReaderA = FragmentReader<C, Side::a>;
   using ReaderB = FragmentReader<C, Side::b>;
   using Register = typename ReaderA::Register;

@@ -32,7 +32,7 @@ struct Band {
 };
 
 struct Config {
-  GemmSignature signature;
+  Signature signature;
   Instruction instruction;
   Shape tile;
   Shape warps;  ///< Warps along k share out the depth of every stage, and add up at the end.
@@ -42,7 +42,9 @@ struct Config {
 
   constexpr bool operator==(const Config&) const = default;
 
-  constexpr bool has_residues() const { return signature.kind == GemmKind::dgrad && !unity_stride; }
+  constexpr bool has_residues() const {
+    return signature.kind == ProblemKind::dgrad && !unity_stride;
+  }
 
   constexpr int threads() const { return warps.count() * warp_size; }
 

@@ -13,7 +13,7 @@ namespace sabre::multistage {
 /// of warps along k has its own copy of the band.
 template <Config C>
 class StagedBand {
-  static constexpr GemmSignature S = C.signature;
+  static constexpr Signature S = C.signature;
   static constexpr bool by_column = lines_are_columns(S);
   static constexpr Band band = C.band();
 
@@ -68,7 +68,7 @@ class StagedBand {
 /// `Split` says whether there are several slices. Leaving out the other case shortens the compile.
 template <Config C, class Warp, bool Split, class Parameters>
 __forceinline__ void gemm(const Parameters& params) {
-  constexpr GemmSignature S = C.signature;
+  constexpr Signature S = C.signature;
   extern __shared__ __align__(128) char shared[];
   const int thread = static_cast<int>(threadIdx.x);
   __builtin_assume(thread >= 0 && thread < C.threads());

@@ -2,7 +2,7 @@
 // so that both operands have rows, which run along m or n, and a depth, which runs along k.
 #pragma once
 
-#include "sabre/core/shared/gemm_signature.h"
+#include "sabre/core/shared/signature.h"
 #include "sabre/device/multistage/thread_map.h"
 
 namespace sabre::multistage {

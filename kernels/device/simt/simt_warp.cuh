@@ -24,7 +24,7 @@ __forceinline__ HalfPair multiply_add(HalfPair a, HalfPair b, HalfPair sum) {
 /// Complex fragments are multiplied as real ones of twice the length.
 template <Config C>
 class SimtWarp {
-  static constexpr GemmSignature S = C.signature;
+  static constexpr Signature S = C.signature;
   static constexpr NumericType type = S.a.element;
   static constexpr bool paired = type == NumericType::f16;
   using Scalar = Choose<paired, uint16_t, NumberOf<type>>;

@@ -13,7 +13,7 @@ constexpr int largest_extent = 32;
 constexpr int patch = 4;
 
 struct Config {
-  GemmSignature signature;
+  Signature signature;
   Shape tile;
   int alignment = 1;  ///< Of A and B: the elements in one load.
 };

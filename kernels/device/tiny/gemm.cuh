@@ -29,7 +29,7 @@ __forceinline__ void read_patch(Value (&values)[patch][patch], const Value* matr
   }
 }
 
-template <GemmSignature S>
+template <Signature S>
 __forceinline__ void store_patch(const OutputParams& params, int batch, int row, PatchLines columns,
                                  const Vector<Sum<S>, patch> (&sums)[patch]) {
   const Output<S> output(params, batch);
@@ -53,7 +53,7 @@ __forceinline__ void store_patch(const OutputParams& params, int batch, int row,
 
 template <Config C>
 __forceinline__ void gemm(const Params& params) {
-  constexpr GemmSignature S = C.signature;
+  constexpr Signature S = C.signature;
   constexpr OperandTile a_shape = a_tile(C);
   constexpr OperandTile b_shape = b_tile(C);
   constexpr int per_block = matrices_per_block(C);

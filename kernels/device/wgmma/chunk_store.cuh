@@ -28,7 +28,7 @@ __forceinline__ void store_matrices(uint32_t line, uint32_t a, uint32_t b, uint3
 
 template <Config C>
 class ChunkStore {
-  static constexpr GemmSignature S = C.signature;
+  static constexpr Signature S = C.signature;
   static constexpr bool by_column = lines_are_columns(S);
   static constexpr int element_bytes = bits(S.d.element) / 8;
   static constexpr int line_bytes = chunk_line_bytes(C);

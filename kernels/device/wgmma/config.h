@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "sabre/core/shared/gemm_signature.h"
+#include "sabre/core/shared/signature.h"
 #include "sabre/device/output.h"
 #include "sabre/device/wgmma/operand_tile.h"
 
@@ -34,7 +34,7 @@ struct ImageConfig {
 };
 
 struct Config {
-  GemmSignature signature;  ///< For a convolution, that of its implicit product.
+  Signature signature;  ///< For a convolution, that of its implicit product.
   Shape tile;
   Shape cluster;  ///< Along m and n its blocks share loads; along k they split the sum.
   int stages = 0;

@@ -21,7 +21,7 @@ __forceinline__ ElementRun<C.signature.d.element, 2> rounded_pair(int part, Resu
 /// Stores each tile before the next one starts.
 template <Config C>
 class PackedEpilogue {
-  static constexpr GemmSignature S = C.signature;
+  static constexpr Signature S = C.signature;
   using Chunks = ChunkStore<C>;
 
  public:

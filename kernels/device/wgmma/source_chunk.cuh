@@ -10,7 +10,7 @@ namespace sabre::wgmma {
 /// The elements of C under one chunk, each in the thread that holds its sum.
 template <Config C>
 class SourceChunk {
-  static constexpr GemmSignature S = C.signature;
+  static constexpr Signature S = C.signature;
   static constexpr int columns = chunk_columns(C);
   static constexpr int parts = planes(C);
   using Single = ElementRun<S.c.element, 1>;

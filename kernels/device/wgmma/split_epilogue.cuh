@@ -15,7 +15,7 @@ namespace sabre::wgmma {
 template <Config C>
 __forceinline__ void store_part(const Params& params, const Accumulator<C>& sums,
                                 Consumer<C> consumer, TileOrigin origin, WorkUnit unit) {
-  constexpr GemmSignature S = C.signature;
+  constexpr Signature S = C.signature;
   const int64_t place =
       int64_t{unit.tile - params.schedule.whole_tiles} * C.cluster.count() + ClusterPlace<C>{}.rank;
   sums.write_all(part_address<S>(params.partials, place, unit.part),
@@ -33,7 +33,7 @@ template <Config C>
 __forceinline__ void reduce_in_cluster(const Params& params, const Accumulator<C>& sums,
                                        Consumer<C> consumer, TileOrigin origin, WorkUnit unit,
                                        void* shared) {
-  constexpr GemmSignature S = C.signature;
+  constexpr Signature S = C.signature;
   constexpr int pitch = sum_pitch(C, C.tile.m, C.tile.n);
   auto* own = static_cast<Sum<S>*>(shared);
   consumer.sync_team();

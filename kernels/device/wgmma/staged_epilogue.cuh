@@ -11,7 +11,7 @@ namespace sabre::wgmma {
 
 template <Config C>
 class StagedEpilogue {
-  static constexpr GemmSignature S = C.signature;
+  static constexpr Signature S = C.signature;
   static constexpr int columns = panel_columns(C);
   static constexpr int pitch = sum_pitch(C, instruction_rows, columns);
   static constexpr int panels_across = ceil_div(C.tile.n, columns);

@@ -1,4 +1,4 @@
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 #include <algorithm>
 
@@ -11,27 +11,27 @@ using enum NumericType;
 using testing::HasSubstr;
 using testing::Optional;
 
-GemmSignature types(NumericType a, NumericType b, NumericType sum, NumericType output) {
+Signature types(NumericType a, NumericType b, NumericType sum, NumericType output) {
   return {.a = {a}, .b = {b}, .c = {output}, .d = {output}, .accumulator = sum};
 }
 
-TEST(GemmRules, TheTablesFollowTheirEnumerations) {
+TEST(SignatureRules, TheTablesFollowTheirEnumerations) {
   for (const NumericTraits& entry : numeric_types) EXPECT_STREQ(name(entry.type), entry.name);
   for (const LayoutTraits& entry : layouts) EXPECT_STREQ(name(entry.layout), entry.name);
 }
 
-TEST(GemmRules, EachBrokenRuleIsNamed) {
+TEST(SignatureRules, EachBrokenRuleIsNamed) {
   EXPECT_THAT(validate(types(f16, f64, f32, f32)), Optional(HasSubstr("needs B to be f16")));
   EXPECT_THAT(validate(types(bf16, bf16, f16, bf16)),
               Optional(HasSubstr("summed in f32, not f16")));
   EXPECT_THAT(validate(types(s8, s8, s32, f64)), Optional(HasSubstr("s32 or s8, not f64")));
   EXPECT_THAT(validate(types(s32, s32, s32, s32)), Optional(HasSubstr("cannot be the type of A")));
 
-  GemmSignature signature = types(f32, f32, f32, f32);
+  Signature signature = types(f32, f32, f32, f32);
   EXPECT_EQ(validate(signature), std::nullopt);
   signature.a.conjugate = true;
   EXPECT_THAT(validate(signature), Optional(HasSubstr("conjugation needs complex")));
-  signature.kind = GemmKind::planar_complex;
+  signature.kind = ProblemKind::planar_complex;
   EXPECT_THAT(validate(signature), Optional(HasSubstr("f16 or bf16 planes")));
 
   signature = types(s8, s8, s32, s8);
@@ -41,8 +41,8 @@ TEST(GemmRules, EachBrokenRuleIsNamed) {
   EXPECT_THAT(validate(signature), Optional(HasSubstr("share a layout")));
 }
 
-TEST(GemmRules, TheMostUsualSignatureOfAnInputTypeComesFirst) {
-  const std::vector<GemmSignature> all = valid_signatures(GemmKind::universal);
+TEST(SignatureRules, TheMostUsualSignatureOfAnInputTypeComesFirst) {
+  const std::vector<Signature> all = valid_signatures(ProblemKind::universal);
   const auto first = [&](NumericType input) {
     return *std::find_if(all.begin(), all.end(),
                          [&](const auto& s) { return s.a.element == input; });

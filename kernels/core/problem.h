@@ -17,8 +17,8 @@ using Scalar = std::complex<double>;
 
 /// D = alpha * A * B + beta * C for each batch. C is not read when beta is 0. In the pointer-array
 /// kinds the batch and plane strides say only where the profiler puts the matrices.
-struct GemmProblem {
-  GemmSignature signature;
+struct Problem {
+  Signature signature;
   std::variant<GemmUniversalConfiguration, GemmPlanarComplexBatchedConfiguration, ConvGeometry>
       configuration;
   int64_t batch_count = 1;
@@ -35,7 +35,7 @@ struct GemmProblem {
   Matrix c() const { return matrices()[2]; }
   Matrix d() const { return matrices()[3]; }
 
-  bool operator==(const GemmProblem&) const = default;
+  bool operator==(const Problem&) const = default;
 };
 
 /// The strides of one operand. Each one left out is packed: lines, then planes, then batches.
@@ -46,16 +46,16 @@ struct Strides {
 };
 
 /// A problem with alpha 1 and beta 0, and the given strides for A, B, C and D.
-GemmProblem make_gemm_problem(const GemmSignature& signature, GemmCoord size,
-                              int64_t batch_count = 1, const std::array<Strides, 4>& strides = {});
+Problem make_gemm_problem(const Signature& signature, GemmCoord size, int64_t batch_count = 1,
+                          const std::array<Strides, 4>& strides = {});
 
 /// A convolution with alpha 1 and beta 0.
-GemmProblem make_conv_problem(const GemmSignature& signature, const ConvGeometry& geometry);
+Problem make_conv_problem(const Signature& signature, const ConvGeometry& geometry);
 
 /// The same product, which is no convolution, written as D' = B' * A'.
-GemmProblem transposed(const GemmProblem& problem);
+Problem transposed(const Problem& problem);
 
 /// The rule that a problem breaks, if any, in terms of the flags that set its fields.
-Refusal validate(const GemmProblem& problem);
+Refusal validate(const Problem& problem);
 
 }  // namespace sabre

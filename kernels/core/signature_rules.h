@@ -1,22 +1,23 @@
-// Which combinations of types and layouts make a GEMM. Every valid one has a kernel.
+// Which combinations of types and layouts make a GEMM or a convolution. Every valid one has a
+// kernel.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "sabre/core/error.h"
-#include "sabre/core/shared/gemm_signature.h"
+#include "sabre/core/shared/signature.h"
 
 namespace sabre {
 
 /// The rule that a signature breaks, if any.
-Refusal validate(const GemmSignature& signature);
+Refusal validate(const Signature& signature);
 
 /// Every valid signature of one kind. Those with the same inputs are listed most usual first:
 /// the first output type and accumulator of the rules, C of D's type, column-major, no conjugate.
-std::vector<GemmSignature> valid_signatures(GemmKind kind);
+std::vector<Signature> valid_signatures(ProblemKind kind);
 
-const char* name(GemmKind kind);
+const char* name(ProblemKind kind);
 
 /// As in flags and results: `f16:column`.
 std::string name(const MatrixFormat& format);

@@ -1,4 +1,4 @@
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 #include <algorithm>
 #include <array>
@@ -53,7 +53,7 @@ std::string either(const Types& types) {
   return text;
 }
 
-Refusal validate_under(const TypeRule& rule, const GemmSignature& signature) {
+Refusal validate_under(const TypeRule& rule, const Signature& signature) {
   const char* input = name(signature.a.element);
   const bool c_fits = signature.c.element == none || contains(rule.outputs, signature.c.element);
   if (!c_fits || !contains(rule.outputs, signature.d.element)) {
@@ -67,7 +67,7 @@ Refusal validate_under(const TypeRule& rule, const GemmSignature& signature) {
   }
   if (is_convolution(signature.kind) && rule.convolves != Convolves::always) {
     if (rule.convolves == Convolves::never) return fmt::format("no convolution takes {}", input);
-    if (signature.kind != GemmKind::fprop) return fmt::format("{} is only for fprop", input);
+    if (signature.kind != ProblemKind::fprop) return fmt::format("{} is only for fprop", input);
   }
   if (signature.math != MathMode::standard && signature.math != rule.other_math) {
     return signature.math == MathMode::tf32
@@ -77,7 +77,7 @@ Refusal validate_under(const TypeRule& rule, const GemmSignature& signature) {
   return {};
 }
 
-Refusal validate_types(const GemmSignature& signature) {
+Refusal validate_types(const Signature& signature) {
   const NumericType a = signature.a.element;
   Types partners;
   Types accumulators;
@@ -102,7 +102,7 @@ Layout interleaved_layout(NumericType input) {
   return bits(input) == 4 ? Layout::nk64 : Layout::nk32;
 }
 
-Refusal validate_layouts(const GemmSignature& signature) {
+Refusal validate_layouts(const Signature& signature) {
   const auto& [kind, a, b, c, d, accumulator, math] = signature;
   if (c.layout != d.layout) {
     return fmt::format("C and D must share a layout, not {} and {}", name(c.layout),
@@ -138,7 +138,7 @@ Layout filter_layout(Layout images) {
   return images == Layout::nc32hw32 ? Layout::c32rsk32 : Layout::c64rsk64;
 }
 
-Refusal validate_conv_formats(const GemmSignature& signature) {
+Refusal validate_conv_formats(const Signature& signature) {
   const auto& [kind, a, b, c, d, accumulator, math] = signature;
   if (c != d) return "a convolution's addend has the type and layout of its result";
   if (a.conjugate || b.conjugate) return "a convolution conjugates nothing";
@@ -156,16 +156,16 @@ Refusal validate_conv_formats(const GemmSignature& signature) {
 
 /// Appends each signature that `vary` makes from one in `signatures`, keeping their order.
 template <class Values, class Vary>
-void multiply(std::vector<GemmSignature>& signatures, const Values& values, Vary vary) {
-  std::vector<GemmSignature> product;
-  for (const GemmSignature& signature : signatures) {
+void multiply(std::vector<Signature>& signatures, const Values& values, Vary vary) {
+  std::vector<Signature> product;
+  for (const Signature& signature : signatures) {
     for (const auto& value : values) vary(product.emplace_back(signature), value);
   }
   signatures = std::move(product);
 }
 
-std::vector<GemmSignature> combinations(GemmKind kind, const TypeRule& rule) {
-  using S = GemmSignature;
+std::vector<Signature> combinations(ProblemKind kind, const TypeRule& rule) {
+  using S = Signature;
   std::vector<S> all = {{.kind = kind, .accumulator = rule.accumulator}};
   std::vector<MathMode> modes = {MathMode::standard};
   if (rule.other_math != MathMode::standard) modes.push_back(rule.other_math);
@@ -205,7 +205,7 @@ std::vector<GemmSignature> combinations(GemmKind kind, const TypeRule& rule) {
 
 }  // namespace
 
-Refusal validate(const GemmSignature& signature) {
+Refusal validate(const Signature& signature) {
   if (Refusal refusal = validate_types(signature)) return refusal;
   if (is_convolution(signature.kind)) return validate_conv_formats(signature);
   if (signature.c.conjugate || signature.d.conjugate) return "only A and B can be conjugated";
@@ -215,18 +215,18 @@ Refusal validate(const GemmSignature& signature) {
   return validate_layouts(signature);
 }
 
-std::vector<GemmSignature> valid_signatures(GemmKind kind) {
-  std::vector<GemmSignature> signatures;
+std::vector<Signature> valid_signatures(ProblemKind kind) {
+  std::vector<Signature> signatures;
   for (const TypeRule& rule : type_rules()) {
     if (is_planar(kind) && !rule.planar) continue;
-    for (const GemmSignature& signature : combinations(kind, rule)) {
+    for (const Signature& signature : combinations(kind, rule)) {
       if (!validate(signature)) signatures.push_back(signature);
     }
   }
   return signatures;
 }
 
-const char* name(GemmKind kind) {
+const char* name(ProblemKind kind) {
   constexpr std::array names = {"universal", "array", "planar_complex", "planar_complex_array",
                                 "fprop",     "dgrad", "wgrad"};
   return names.at(static_cast<size_t>(kind));

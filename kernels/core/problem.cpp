@@ -1,4 +1,4 @@
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "sabre/core/gemm_rules.h"
+#include "sabre/core/signature_rules.h"
 
 namespace sabre {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::array<char, 4> upper_names = {'A', 'B', 'C', 'D'};
 constexpr std::array<char, 4> lower_names = {'a', 'b', 'c', 'd'};
 
 /// The operands of a problem, with every stride still 0.
-Matrices shapes(const GemmSignature& signature, GemmCoord size, int64_t batch_count) {
+Matrices shapes(const Signature& signature, GemmCoord size, int64_t batch_count) {
   const auto shape = [&](MatrixFormat format, int64_t rows, int64_t columns) {
     return Matrix{.format = format,
                   .rows = rows,
@@ -115,7 +115,7 @@ Refusal validate_no_overlap(const Matrix& d) {
   return {};
 }
 
-Refusal validate_scalar(const char* flag, Scalar value, const GemmSignature& signature) {
+Refusal validate_scalar(const char* flag, Scalar value, const Signature& signature) {
   if (value.imag() != 0 && !is_complex(signature)) {
     return fmt::format("--{} has an imaginary part, but the operands are real", flag);
   }
@@ -132,7 +132,7 @@ Refusal validate_scalar(const char* flag, Scalar value, const GemmSignature& sig
   return {};
 }
 
-Refusal validate_sizes(const GemmProblem& problem) {
+Refusal validate_sizes(const Problem& problem) {
   if (is_convolution(problem.signature.kind))
     return validate(problem.signature, problem.geometry());
   constexpr int64_t largest = std::numeric_limits<int32_t>::max();
@@ -148,14 +148,14 @@ Refusal validate_sizes(const GemmProblem& problem) {
 
 }  // namespace
 
-GemmCoord GemmProblem::size() const {
+GemmCoord Problem::size() const {
   if (is_convolution(signature.kind)) return implicit_size(signature.kind, geometry());
   GemmCoord size;
   visit_strides(configuration, [&](const auto& held) { size = held.problem_size; });
   return size;
 }
 
-Matrices GemmProblem::matrices() const {
+Matrices Problem::matrices() const {
   if (is_convolution(signature.kind)) return tensor_matrices(signature, geometry());
   Matrices result = shapes(signature, size(), batch_count);
   visit_strides(configuration, [&](const auto& held) {
@@ -164,16 +164,16 @@ Matrices GemmProblem::matrices() const {
   return result;
 }
 
-GemmProblem make_conv_problem(const GemmSignature& signature, const ConvGeometry& geometry) {
+Problem make_conv_problem(const Signature& signature, const ConvGeometry& geometry) {
   return {.signature = signature, .configuration = geometry, .batch_count = geometry.groups};
 }
 
-GemmProblem make_gemm_problem(const GemmSignature& signature, GemmCoord size, int64_t batch_count,
-                              const std::array<Strides, 4>& strides) {
+Problem make_gemm_problem(const Signature& signature, GemmCoord size, int64_t batch_count,
+                          const std::array<Strides, 4>& strides) {
   Matrices matrices = shapes(signature, size, batch_count);
   for (size_t i = 0; i < matrices.size(); ++i) pack(matrices.at(i), strides.at(i));
 
-  GemmProblem problem{.signature = signature, .batch_count = batch_count};
+  Problem problem{.signature = signature, .batch_count = batch_count};
   if (is_planar(signature.kind)) problem.configuration = GemmPlanarComplexBatchedConfiguration{};
   visit_strides(problem.configuration, [&](auto& held) {
     held.problem_size = size;
@@ -182,20 +182,19 @@ GemmProblem make_gemm_problem(const GemmSignature& signature, GemmCoord size, in
   return problem;
 }
 
-GemmProblem transposed(const GemmProblem& problem) {
+Problem transposed(const Problem& problem) {
   const auto strides = [](const Matrix& x) { return Strides{x.ld, x.batch_stride, x.imag_stride}; };
   const auto [a, b, c, d] = problem.matrices();
   const auto [m, n, k] = problem.size();
-  GemmProblem result =
-      make_gemm_problem(transposed(problem.signature), {n, m, k}, problem.batch_count,
-                        {strides(b), strides(a), strides(c), strides(d)});
+  Problem result = make_gemm_problem(transposed(problem.signature), {n, m, k}, problem.batch_count,
+                                     {strides(b), strides(a), strides(c), strides(d)});
   result.alpha = problem.alpha;
   result.beta = problem.beta;
   return result;
 }
 
-Refusal validate(const GemmProblem& problem) {
-  const GemmSignature& signature = problem.signature;
+Refusal validate(const Problem& problem) {
+  const Signature& signature = problem.signature;
   if (Refusal refusal = validate(signature)) return refusal;
   if (Refusal refusal = validate_sizes(problem)) return refusal;
   if (Refusal refusal = validate_scalar("alpha", problem.alpha, signature)) return refusal;

@@ -1,4 +1,4 @@
-#include "sabre/core/gemm_problem.h"
+#include "sabre/core/problem.h"
 
 #include <set>
 
@@ -13,11 +13,11 @@ using enum NumericType;
 using testing::HasSubstr;
 using testing::Optional;
 
-constexpr GemmSignature real{.a = {f16}, .b = {f16}, .c = {f16}, .d = {f16}};
-constexpr GemmSignature planar{GemmKind::planar_complex, {f16}, {f16}, {f16}, {f16}};
+constexpr Signature real{.a = {f16}, .b = {f16}, .c = {f16}, .d = {f16}};
+constexpr Signature planar{ProblemKind::planar_complex, {f16}, {f16}, {f16}, {f16}};
 
-TEST(GemmProblem, PlanarStridesArePackedLinesThenPlanesThenBatches) {
-  const GemmProblem problem = make_gemm_problem(planar, {2, 5, 3}, 2);
+TEST(Problem, PlanarStridesArePackedLinesThenPlanesThenBatches) {
+  const Problem problem = make_gemm_problem(planar, {2, 5, 3}, 2);
   const auto& held = std::get<GemmPlanarComplexBatchedConfiguration>(problem.configuration);
   EXPECT_EQ(held.lda, 2);
   EXPECT_EQ(held.imag_stride_A, 6);
@@ -26,20 +26,20 @@ TEST(GemmProblem, PlanarStridesArePackedLinesThenPlanesThenBatches) {
   EXPECT_EQ(problem.a().span(), 24);
 }
 
-TEST(GemmProblem, TransposingTwiceChangesNothing) {
-  GemmProblem problem = make_gemm_problem(planar, {2, 5, 3}, 4, {Strides{.ld = 7, .batch = 0}});
+TEST(Problem, TransposingTwiceChangesNothing) {
+  Problem problem = make_gemm_problem(planar, {2, 5, 3}, 4, {Strides{.ld = 7, .batch = 0}});
   problem.alpha = {1, 2};
   EXPECT_EQ(transposed(problem).b(), transposed(problem.a()));
   EXPECT_EQ(transposed(transposed(problem)), problem);
 }
 
-TEST(GemmProblem, EachBrokenRuleNamesItsFlag) {
+TEST(Problem, EachBrokenRuleNamesItsFlag) {
   EXPECT_THAT(validate(make_gemm_problem(real, {8, 8, 8}, 1, {Strides{.ld = 7}})),
               Optional(HasSubstr("--lda=7 is too small")));
   EXPECT_THAT(validate(make_gemm_problem(real, {8, 0, 8})), Optional(HasSubstr("--n=0")));
   EXPECT_THAT(validate(make_gemm_problem(real, {INT32_MAX, INT32_MAX, 1}, INT32_MAX)),
               Optional(HasSubstr("larger than any memory")));
-  GemmProblem problem = make_gemm_problem(real, {8, 8, 8});
+  Problem problem = make_gemm_problem(real, {8, 8, 8});
   problem.alpha = {1, 1};
   EXPECT_THAT(validate(problem), Optional(HasSubstr("--alpha has an imaginary part")));
 }
@@ -55,12 +55,11 @@ bool overlaps(const Matrix& d) {
   return std::ssize(seen) != count;
 }
 
-TEST(GemmProblem, OutputsAreRefusedExactlyWhenTheyOverlap) {
+TEST(Problem, OutputsAreRefusedExactlyWhenTheyOverlap) {
   for (int64_t i = 0; i < int64_t{7} * 30 * 30; ++i) {
     const Strides strides{.ld = 2 + i % 7, .batch = i / 7 % 30, .imag = i / 7 / 30};
-    for (const GemmSignature& signature : {real, planar}) {
-      const GemmProblem problem =
-          make_gemm_problem(signature, {2, 3, 1}, 3, {{{}, {}, {}, strides}});
+    for (const Signature& signature : {real, planar}) {
+      const Problem problem = make_gemm_problem(signature, {2, 3, 1}, 3, {{{}, {}, {}, strides}});
       ASSERT_EQ(validate(problem).has_value(), overlaps(problem.d()))
           << *strides.ld << ' ' << *strides.batch << ' ' << *strides.imag;
     }
