@@ -20,12 +20,14 @@ __noinline__ void merge_block(Tally* tallies) {
 template <class Job>
 void run_block(const JobLaunch<Job>& launch) {
   Tally tally;
-  launch.walk.visit(launch.job, {blockIdx.x, blockIdx.y, blockIdx.z}, threadIdx.x, tally);
+  const Triple block{static_cast<unsigned>(blockIdx.x), static_cast<unsigned>(blockIdx.y),
+                     static_cast<unsigned>(blockIdx.z)};
+  launch.walk.visit(launch.job, block, threadIdx.x, tally);
   if (launch.tallies == nullptr) return;
 
   // Shared variables cannot have the initialisers that a Tally has.
   __shared__ uint64_t storage[block_threads * sizeof(Tally) / sizeof(uint64_t)];
-  Tally* of_threads = reinterpret_cast<Tally*>(storage);
+  auto* of_threads = reinterpret_cast<Tally*>(storage);
   of_threads[threadIdx.x] = tally;
   merge_block(of_threads);
   if (threadIdx.x == 0) {

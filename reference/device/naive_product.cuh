@@ -3,6 +3,7 @@
 
 #include "sabre/reference/shared/packed.h"
 #include "sabre/reference/shared/portable.h"
+#include "sabre/reference/shared/view.h"
 #include "sabre/reference/shared/walk.h"
 
 namespace sabre::reference {
@@ -13,12 +14,11 @@ static_assert(side * side == block_threads);
 
 using Panel = double[side][product_tile];
 
-/// Copies `side` columns of `product_tile` rows, with zeros beyond the matrix.
-inline void load_panel(Panel& panel, const Packed& from, int64_t batch, int64_t first_row,
-                       int64_t first_column) {
+/// Copies `side` columns of `product_tile` rows from a corner, with zeros beyond the matrix.
+inline void load_panel(Panel& panel, const Packed& from, int64_t batch, Cell corner) {
   for (int i = threadIdx.x; i < side * product_tile; i += block_threads) {
-    const int64_t row = first_row + i % product_tile;
-    const int64_t column = first_column + i / product_tile;
+    const int64_t row = corner.row + i % product_tile;
+    const int64_t column = corner.column + i / product_tile;
     const bool inside = row < from.rows && column < from.columns;
     panel[i / product_tile][i % product_tile] =
         inside ? from.data[from.index(row, column, batch)] : 0;
@@ -36,8 +36,8 @@ inline void multiply_tile(const SlicedProduct& sliced, int64_t layer, int64_t to
   const int y = threadIdx.x / side;
   double sums[share][share] = {};
   for (int64_t first_k = begin; first_k < end && first_k < product.a.columns; first_k += side) {
-    load_panel(a, product.a, batch, top, first_k);
-    load_panel(b, product.b.transposed(), batch, left, first_k);
+    load_panel(a, product.a, batch, {top, first_k});
+    load_panel(b, product.b.transposed(), batch, {left, first_k});
     __syncthreads();
 #pragma unroll 2
     for (int k = 0; k < side; ++k) {
@@ -51,8 +51,8 @@ inline void multiply_tile(const SlicedProduct& sliced, int64_t layer, int64_t to
   const Packed& sum = product.sum;
 #pragma unroll
   for (int i = 0; i < share * share; ++i) {
-    const int64_t row = top + x + side * (i % share);
-    const int64_t column = left + y + side * (i / share);
+    const int64_t row = top + (x + side * (i % share));
+    const int64_t column = left + (y + side * (i / share));
     if (row < sum.rows && column < sum.columns) {
       add_atomically(sum.data[sum.index(row, column, batch)],
                      product.sign * sums[i % share][i / share]);
@@ -66,8 +66,8 @@ extern "C" __global__ void __launch_bounds__(block_threads)
   const Packed& sum = sliced.product.sum;
   const int64_t top = int64_t{blockIdx.x} * product_tile;
   for (int64_t layer = blockIdx.z; layer < sum.batches * sliced.slices; layer += gridDim.z) {
-    for (int64_t left = blockIdx.y * product_tile; left < sum.columns;
-         left += gridDim.y * product_tile) {
+    for (int64_t left = int64_t{blockIdx.y} * product_tile; left < sum.columns;
+         left += int64_t{gridDim.y} * product_tile) {
       multiply_tile(sliced, layer, top, left);
     }
   }

@@ -4,10 +4,6 @@
 
 #include <cstdint>
 
-#ifndef __CUDACC_RTC__
-#include <atomic>
-#endif
-
 namespace sabre::reference {
 
 #ifdef __CUDACC_RTC__
@@ -31,7 +27,12 @@ inline void set_bits(uint32_t& word, uint32_t mask) {
   __atomic_fetch_or(&word, mask, __ATOMIC_RELAXED);
 }
 inline void add_atomically(double& sum, double term) {
-  std::atomic_ref(sum).fetch_add(term, std::memory_order_relaxed);
+  double seen = 0;  // A guess, which each failed exchange corrects.
+  double total = term;
+  while (
+      !__atomic_compare_exchange(&sum, &seen, &total, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    total = seen + term;
+  }
 }
 
 #endif
