@@ -34,6 +34,16 @@ function(sabre_layer name directory)
   endif()
 endfunction()
 
+# Parsing the standard library is half the work of most files, so a layer with many does it once.
+# A build with the tests does without: the linter cannot read the result, and it would hide a
+# missing include.
+function(sabre_precompile target)
+  if(NOT SABRE_TESTS)
+    target_precompile_headers(${target} PRIVATE <algorithm> <complex> <functional> <map> <memory>
+                                                <optional> <variant> <vector> <fmt/core.h>)
+  endif()
+endfunction()
+
 # Compiles source files into a target as text for NVRTC, and defines
 # `std::span<const EmbeddedFile> sabre::<function>()`. Each file is named as it is included:
 # kernels/device/x.cuh is "sabre/device/x.cuh".

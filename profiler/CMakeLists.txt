@@ -1,4 +1,5 @@
 sabre_layer(profiler .)
+sabre_precompile(sabre_profiler)
 target_link_libraries(sabre_profiler PUBLIC sabre_runtime sabre_cpu sabre_reference)
 target_link_libraries(sabre_profiler PRIVATE
   csv::csv cxxopts::cxxopts nlohmann_json::nlohmann_json tinyxml2::tinyxml2)
