@@ -27,7 +27,7 @@ Reduction::Reduction(Gpu& gpu, const Signature& signature, Shape tile)
 void Reduction::run(const OutputParams& output, const Partials& partials, const SplitTiles& tiles,
                     Stream stream) const {
   // Enough blocks to occupy every multiprocessor, but none with less than 16 bytes a thread.
-  const int64_t wanted = ceil_div<int64_t>(int64_t{4} * gpu_.target().sm_count, partials.tiles);
+  const auto wanted = ceil_div<int64_t>(int64_t{4} * gpu_.target().sm_count, partials.tiles);
   const int most = ceil_div(partials.part_bytes, 16 * reduction_threads);
   const int blocks_per_tile = static_cast<int>(std::min<int64_t>(wanted, most));
   const ReductionParams params{output, partials, tiles, blocks_per_tile};

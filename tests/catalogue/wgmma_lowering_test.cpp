@@ -138,17 +138,24 @@ TEST(WgmmaLowering, AStemsRowOfTapsIsOneRun) {
   EXPECT_EQ(stem.product.size().k, 7 * 32);
 }
 
-TEST(WgmmaLowering, PixelsThatMakeABoxNeedNoIm2col) {
-  const ConvAxis axis{.input = 24, .filter = 3, .output = 12, .pad = 1, .stride = 2};
-  const Lowering lowering =
-      lower(convolution(ProblemKind::fprop, {4, 64, 8, 1, {{}, axis, axis}}), false, 64);
-  EXPECT_THAT(image_map(lowering, 4).box, testing::ElementsAre(64, 7, 1, 1, 1));
-  EXPECT_THAT(image_map(lowering, 48).box, testing::ElementsAre(64, 23, 7, 1, 1));
-  EXPECT_THAT(image_map(lowering, 288).box, testing::ElementsAre(64, 23, 23, 1, 2));
-  EXPECT_FALSE(image_map(lowering, 48).im2col);
-  // The second 8 would run past the end of a row, and the second 96 past the end of an image.
-  EXPECT_TRUE(image_map(lowering, 8).im2col);
-  EXPECT_TRUE(image_map(lowering, 96).im2col);
+TEST(WgmmaLowering, TapsShareWholeRowsOfTheImage) {
+  const ConvAxis axis{.input = 16, .filter = 3, .output = 16, .pad = 1};
+  const Lowering dgrad =
+      lower(convolution(ProblemKind::dgrad, {4, 8, 32, 1, {{}, axis, axis}}), false, 32);
+  Lowering shared = dgrad;
+  EXPECT_EQ(choose_loads(shared, 64, 3), 16);
+  EXPECT_THAT(shared.image.box, testing::ElementsAre(32, 16, 6, 1, 1));
+  // The topmost row of the image meets the filter's last row, each of which is three taps of 16
+  // bytes.
+  EXPECT_EQ(shared.window.axes[1].residues[0].first_offset, 0);
+  EXPECT_EQ(shared.window.axes[1].residues[0].first_filter, 6);
+  EXPECT_EQ(shared.window.axes[1].filter_step, -3);
+
+  for (const auto& [pixels, runs] : {std::pair{64, 2}, {8, 3}, {96, 3}}) {
+    Lowering gathered = dgrad;
+    EXPECT_EQ(choose_loads(gathered, pixels, runs), 0);
+    EXPECT_TRUE(gathered.image.im2col);
+  }
 }
 
 TEST(WgmmaLowering, AReachBeyondTheHardwaresIsRefused) {

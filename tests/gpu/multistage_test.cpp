@@ -2,7 +2,7 @@
 
 #include "sabre/runtime/nvrtc.h"
 #include "sabre/runtime/targets.h"
-#include "support/gpu_test.h"
+#include "support/kernel_test.h"
 #include "support/random_problems.h"
 #include "support/upstream_kernels.h"
 
@@ -24,15 +24,7 @@ TEST(UpstreamKernels, CompileWithoutSpilling) {
   }
 }
 
-class MultistageTest : public GpuTest {
- protected:
-  static void expect_right(const Kernel& kernel, const Problem& problem, const Tuning& tuning) {
-    Verifier verifier(workbench(), problem, {.providers = {{ReferenceProvider::device}}}, 1);
-    const Verdict verdict = verifier.check(*kernel.prepare(problem, tuning, gpu()));
-    EXPECT_EQ(verdict.outcome, Outcome::passed)
-        << kernel.description().name << " on " << describe(problem, tuning) << verdict.message;
-  }
-};
+using MultistageTest = KernelTest;
 
 TEST_F(MultistageTest, UpstreamsKernelsAreRightOnAllOrFewMultiprocessors) {
   for (const UpstreamKernel& upstream : upstream_kernels()) {

@@ -66,7 +66,7 @@ KernelSource Repacker::source(NumericType element) {
 
 Refusal Repacker::check_limits(const Problem& problem) {
   for (const Matrix& matrix : {problem.a(), problem.b()}) {
-    const int64_t per_line =
+    const auto per_line =
         ceil_div<int64_t>(matrix.line_length() * element_bytes(matrix), repack::chunk_bytes);
     const int64_t matrices = distinct_batches(matrix, problem.signature.kind) * matrix.planes;
     if (saturating_multiply(per_line * matrix.lines(), matrices) >> 30 != 0) {

@@ -55,9 +55,7 @@ class ConvPlan final : public Plan {
         image_bytes_(padded_bytes(lowering_.padded_image, element_bytes())),
         filter_bytes_(
             padded_bytes(lowering_.padded_filter, crops(lowering_) ? 4 : element_bytes())) {
-    const OperandTile tile = operand_tile(job.config, side_);
-    image_ = image_map(lowering_, tile.box_lines());
-    image_.swizzle_bytes = tile.swizzle_bytes();
+    lowering_.image.swizzle_bytes = operand_tile(job.config, side_).swizzle_bytes();
     if (lowering_.padded_image) pad_ = gpu.load(pad_source(lowering_), entry_name);
     if (crops(lowering_)) crop_ = gpu.load(crop_source(lowering_), entry_name);
   }
@@ -69,7 +67,7 @@ class ConvPlan final : public Plan {
   void run(const Operands& operands, Stream stream) const override {
     char* workspace = static_cast<char*>(operands.workspace);
     char* padded_filter = workspace + image_bytes_;
-    TensorMapShape image = image_;
+    TensorMapShape image = lowering_.image;
     image.base = is_wgrad(lowering_) ? operands.b : operands.a;
     const void* matrix = is_wgrad(lowering_) ? operands.a : operands.b;
     if (pad_ != nullptr) {
@@ -125,7 +123,6 @@ class ConvPlan final : public Plan {
 
   Launch launch_;
   Lowering lowering_;
-  TensorMapShape image_;
   Gpu& gpu_;
   Side side_;
   bool dependent_;

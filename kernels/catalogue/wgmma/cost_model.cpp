@@ -14,7 +14,8 @@ constexpr double cycles_per_microsecond = 1700;
 constexpr double memory_rate = 1750;
 constexpr double l2_rate = 12000;
 constexpr double sm_load_rate = 64;
-constexpr double im2col_rate = 30;
+constexpr double unshared_rate = 30;  // From the L2, of data that no other SM is reading.
+constexpr double line_cycles = 2;     // What TMA takes for each cache line that it touches.
 constexpr double shared_rate = 128;
 constexpr double load_latency = 2000;
 constexpr double launch_cycles = 4500;  // From one kernel's end to the next one's first product.
@@ -35,25 +36,31 @@ double product_cycles(const Config& config) {
   return each * per_sum * planes(config) * unhidden_promotion * power;
 }
 
-/// The time that a block's TMA unit takes over its share of one stage.
-double issue_cycles(const Config& config) {
-  const auto cycles = [&](Side side) {
+/// The time that a block takes to fetch its share of one stage.
+double fetch_cycles(const Job& job) {
+  const Config& config = job.config;
+  const auto cycles = [&](Side side, const Matrix& matrix) {
     const OperandTile tile = operand_tile(config, side);
-    const bool gathered = side == config.image.side && !config.image.boxed;
-    return pieces(config) * tile.bytes() / (tile.sharers * (gathered ? im2col_rate : sm_load_rate));
+    const double bytes = static_cast<double>(landing_bytes(config, side)) / tile.sharers;
+    if (side == config.image.side) return bytes / unshared_rate;
+    const bool straddles = !job.lowering && job.design.is_mappable() && straddles_lines(matrix);
+    return bytes / tile.swizzle_bytes() * line_cycles * (straddles ? 2 : 1);
   };
-  return cycles(Side::a) + cycles(Side::b);
+  return cycles(Side::a, job.problem.a()) + cycles(Side::b, job.problem.b());
 }
 
 /// One step of the main loop, with `blocks` blocks at work on `sms` multiprocessors.
-double step_cycles(const Config& config, GemmCoord size, int blocks, int sms) {
+double step_cycles(const Job& job, int blocks, int sms) {
+  const Config& config = job.config;
+  const GemmCoord size = job.problem.size();
   const auto fetched = [&](const OperandTile& tile, int64_t extent) {
     const double inside = std::min(1.0, static_cast<double>(extent) / tile.extent);
     return pieces(config) * tile.bytes() * inside / tile.sharers;
   };
   const double from_l2 = fetched(a_tile(config), size.m) + fetched(b_tile(config), size.n);
+  const int landing = landing_bytes(config, Side::a) + landing_bytes(config, Side::b);
   const double on_sm =
-      std::max({product_cycles(config), issue_cycles(config), stage_bytes(config) / sm_load_rate});
+      std::max({product_cycles(config), fetch_cycles(job), landing / sm_load_rate});
   // Multicast saves power too.
   const double power = 1 + 0.1 * from_l2 / (sm_load_rate * on_sm);
   return overlapped(
@@ -84,6 +91,11 @@ double exchange_cycles(const Config& config, const WorkSchedule& schedule) {
 
 }  // namespace
 
+bool straddles_lines(const Matrix& matrix) {
+  const int64_t line_bits = matrix.ld * bits(matrix.format.element);
+  return matrix.lines() > 1 && line_bits > 1024 && line_bits % 1024 != 0;
+}
+
 std::optional<double> estimate_microseconds(const Design& design, const Problem& problem,
                                             const Target& target) {
   if (check_limits(design, problem, {})) return {};
@@ -104,7 +116,7 @@ std::optional<double> estimate_microseconds(const Design& design, const Problem&
   if (schedule.workers > workers) return {};
   if (design.tiling.stream_k && schedule.split_tiles() == 0) return {};
 
-  const double step = step_cycles(config, size, schedule.workers * sharing_blocks, sms);
+  const double step = step_cycles(job, schedule.workers * sharing_blocks, sms);
   const int later_rounds = ceil_div(schedule.tiles, schedule.workers) - 1;
   const double loops = busiest_steps(schedule) * step +
                        later_rounds * exposed_store_cycles(config, grid.steps * step);

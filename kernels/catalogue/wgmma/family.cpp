@@ -113,7 +113,8 @@ class Family final : public KernelFamily {
 
   KernelList search_space(const Problem& problem, const Target& target) const override {
     if (!runs(problem.signature, target)) return {};
-    return make_kernels(likely_designs(problem, target, 24));
+    return make_kernels(
+        likely_designs(problem, target, is_convolution(problem.signature.kind) ? 12 : 24));
   }
 };
 

@@ -46,8 +46,9 @@ Job::Job(const Design& chosen, const Problem& given_problem, const Tuning& given
     problem = lowering->product;
     config.image.run = lowering->run;
     config.image.scatters = problem.batch_count > 1;
-    config.image.boxed =
-        makes_boxes(*lowering, operand_tile(config, config.image.side).box_lines());
+    const OperandTile tile = operand_tile(config, config.image.side);
+    config.image.tap_pixels =
+        choose_loads(*lowering, tile.box_lines(), tile.sharers == 1 ? pieces(config) : 1);
     config.signature.d.element = problem.signature.d.element;
   }
   if (design.transposes) problem = sabre::transposed(problem);

@@ -1,7 +1,7 @@
 #include "sabre/catalogue/wgmma/lowering.h"
 
 #include <algorithm>
-#include <array>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
@@ -10,6 +10,7 @@
 namespace sabre::wgmma {
 namespace {
 
+constexpr int height = 1;
 constexpr int width = 2;        // The innermost spatial axis.
 constexpr int unit_bytes = 16;  // TMA's strides are multiples of it.
 
@@ -208,24 +209,6 @@ void multiply(Lowering& lowering, const Seen& seen) {
                                    .batch_stride = seen.tap_pitch};
 }
 
-/// The extents, in the image, of a box of `pixels` consecutive pixels, if they make one.
-std::optional<std::array<uint32_t, TensorMapShape::max_rank>> box_of(const Lowering& lowering,
-                                                                     int pixels) {
-  constexpr int longest = 256;
-  std::array<uint32_t, TensorMapShape::max_rank> box = {static_cast<uint32_t>(lowering.run)};
-  const int rank = lowering.image.rank - 2;
-  for (int inner = 0; inner < rank; ++inner) {
-    const int extent = lowering.window.pixels.extents[width - inner].value();
-    const int taken = std::min(pixels, extent);
-    const int span = (taken - 1) * lowering.window.axes[width - inner].base_step + 1;
-    if (std::max(pixels, extent) % taken != 0 || span > longest) return {};
-    box.at(inner + 1) = span;
-    pixels /= taken;
-  }
-  box.at(rank + 1) = pixels;
-  return box;
-}
-
 }  // namespace
 
 Signature implicit_signature(const Signature& convolution) {
@@ -271,22 +254,39 @@ Lowering lower(const Problem& convolution, bool pads, int widest_run) {
   return lowering;
 }
 
-bool makes_boxes(const Lowering& lowering, int pixels) {
-  return box_of(lowering, pixels).has_value();
-}
+int choose_loads(Lowering& lowering, int pixels, int runs_per_stage) {
+  TensorMapShape& image = lowering.image;
+  image.box = {static_cast<uint32_t>(lowering.run), static_cast<uint32_t>(pixels)};
 
-TensorMapShape image_map(const Lowering& lowering, int pixels) {
-  TensorMapShape map = lowering.image;
-  map.box = {static_cast<uint32_t>(lowering.run), static_cast<uint32_t>(pixels)};
-  if (const auto box = box_of(lowering, pixels)) {
-    map.box = *box;
-    map.im2col.reset();
+  WindowAxis& down = lowering.window.axes[height];
+  AxisTaps& taps = down.residues[0];
+  const int columns = lowering.window.pixels.extents[width].value();
+  const int rows = pixels / columns;
+  const int dilation = std::abs(down.offset_step);
+  const int row_span = (columns - 1) * lowering.window.axes[width].base_step + 1;
+  // A tap's first pixel must start a swizzle pattern, which is eight pixels long.
+  const bool whole_rows = columns % 8 == 0 && pixels % columns == 0 && row_span <= 256 &&
+                          lowering.window.pixels.extents[height].value() % rows == 0;
+  const bool overlap = taps.count > 1 && down.base_step == 1 && dilation < rows;
+  if (!whole_rows || !overlap || taps.count != runs_per_stage || lowering.product.batch_count > 1) {
+    return 0;
   }
-  return map;
+
+  const int last = taps.count - 1;
+  image.im2col.reset();
+  image.box = {image.box[0], static_cast<uint32_t>(row_span),
+               static_cast<uint32_t>(rows + last * dilation), 1, 1};
+  if (down.offset_step < 0) {  // The pieces go down the image.
+    taps.first_offset += last * down.offset_step;
+    taps.first_filter += last * down.filter_step;
+    down.filter_step = -down.filter_step;
+  }
+  taps = axis_taps(1, taps.first_offset, taps.first_filter);
+  return dilation * columns;
 }
 
 Refusal check_limits(const Lowering& lowering) {
-  const int rank = lowering.image.rank - 2;
+  const int rank = lowering.image.im2col ? lowering.image.rank - 2 : 0;
   const int range = rank == 2 ? 256 : 32;  // The hardware has 16 bits for all the axes.
   const auto fits = [&](int value, int least) { return value >= least && value < least + range; };
   for (int inner = 0; inner < rank; ++inner) {

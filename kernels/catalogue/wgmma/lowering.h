@@ -17,7 +17,7 @@ struct Lowering {
   Problem product;
   int run = 0;  ///< The channels in one box.
   Window window;
-  TensorMapShape image;  ///< In im2col mode, without its base and its box.
+  TensorMapShape image;  ///< Without its base and its swizzle.
   /// The input that is no image: in wgrad the output's gradient, and else the filter, with a batch
   /// for each tap.
   Matrix matrix;
@@ -39,12 +39,10 @@ Refusal check_lowerable(const Problem& convolution);
 /// With `pads`, the inputs are first copied with aligned channels.
 Lowering lower(const Problem& convolution, bool pads, int widest_run);
 
-/// Whether every `pixels` consecutive pixels, from a multiple of that on, make a box of the image:
-/// part of a row, or whole rows, planes or images. TMA loads those twice as fast as it gathers.
-bool makes_boxes(const Lowering& lowering, int pixels);
-
-/// The image's tensor map for loads of `pixels` pixels, without its base and its swizzle.
-TensorMapShape image_map(const Lowering& lowering, int pixels);
+/// Sets the image's box, for loads of `pixels` pixels. If those are whole rows, and a stage can
+/// hold just the taps along the height, the taps share one box; the L2, which bounds a layer with
+/// few channels, then sends each row fewer times. Returns the pixels from tap to tap, or else 0.
+int choose_loads(Lowering& lowering, int pixels, int runs_per_stage);
 
 /// Why TMA cannot follow a lowering.
 Refusal check_limits(const Lowering& lowering);

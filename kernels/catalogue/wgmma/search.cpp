@@ -45,23 +45,37 @@ const std::vector<TilingGroup>& tiling_groups() {
 }
 
 /// The depths of a stage that are worth trying for a tile of a group.
-std::vector<int> depths(const Signature& signature, const TilingGroup& group, int columns,
+std::vector<int> depths(const Problem& problem, const TilingGroup& group, int columns,
                         Shape cluster) {
-  const int usual = usual_depth(signature);
+  const ProblemKind kind = problem.signature.kind;
+  const int usual = usual_depth(problem.signature);
   std::vector<int> all = {usual};
   // Where the loads are all that there is to do, longer lines come faster from memory.
   if (group.teamwork == single) all.push_back(usual * (columns <= 16 && cluster.k == 1 ? 4 : 2));
-  // Images are often a multiple of three or seven wide, and these take whole rows of them.
-  if (signature.kind == ProblemKind::wgrad && group.stream_k) all.insert(all.end(), {96, 112});
+  // With 64 bytes of channels for each tap along the height, the taps can share the image's rows.
+  if (kind == ProblemKind::fprop || kind == ProblemKind::dgrad) {
+    const int taps = problem.geometry().axes[1].filter;
+    if (taps > 2 && taps < 8) all.push_back(taps * usual / 2);
+  }
   return all;
 }
 
-std::vector<Tiling> all_tilings(const Signature& signature) {
+/// Clusters of four leave some multiprocessors idle, which pays only where loads are slow.
+std::vector<Shape> clusters(const Problem& problem, const TilingGroup& group) {
+  std::vector<Shape> all = group.clusters;
+  const bool slow = !is_convolution(problem.signature.kind) &&
+                    input_alignment(problem) == full_alignment(problem.signature.a.element) &&
+                    (straddles_lines(problem.a()) || straddles_lines(problem.b()));
+  if (slow && all.front().k == 1) all.insert(all.end(), {{2, 2, 1}, {4, 1, 1}, {1, 4, 1}});
+  return all;
+}
+
+std::vector<Tiling> all_tilings(const Problem& problem) {
   std::vector<Tiling> tilings;
   for (const TilingGroup& group : tiling_groups()) {
     for (const int columns : group.columns) {
-      for (const Shape cluster : group.clusters) {
-        for (const int depth : depths(signature, group, columns, cluster)) {
+      for (const Shape cluster : clusters(problem, group)) {
+        for (const int depth : depths(problem, group, columns, cluster)) {
           tilings.push_back(
               {{group.rows, columns, depth}, cluster, group.teamwork, group.stream_k});
         }
@@ -79,7 +93,7 @@ std::vector<Design> all_designs(const Problem& problem) {
     alignment = std::min(alignment, full_alignment(signature.a.element) / 2);
   }
   std::vector<Design> designs;
-  for (const Tiling& tiling : all_tilings(signature)) {
+  for (const Tiling& tiling : all_tilings(problem)) {
     for (const bool transposes : {false, true}) {
       const auto design =
           make_design(signature, transposes ? transposed(tiling) : tiling, alignment);

@@ -61,7 +61,7 @@ std::string config_declaration(const Config& config) {
       initializer(signature), initializer(config.tile), initializer(config.cluster), config.stages,
       static_cast<int>(config.teamwork), config.reads_c, config.whole_tiles, config.split_tiles,
       config.adds_parts, static_cast<int>(config.image.side), config.image.rank, config.image.run,
-      config.image.scatters, config.image.boxed);
+      config.image.scatters, config.image.tap_pixels);
 }
 
 }  // namespace

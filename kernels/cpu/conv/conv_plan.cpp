@@ -85,6 +85,7 @@ class ConvPlan final : public Plan {
 
 std::unique_ptr<Plan> make_conv_plan(const Problem& problem, const InstructionSet& set,
                                      int max_threads) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the returned owner.
   return visit_arithmetic(
       problem.signature, [&]<class T, class E, bool Complex>() -> std::unique_ptr<Plan> {
         if constexpr (std::is_same_v<T, double>) {

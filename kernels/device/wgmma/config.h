@@ -30,7 +30,9 @@ struct ImageConfig {
   int rank = 2;
   int run = 0;            ///< The channels in one box: 32, 64 or 128 bytes of them.
   bool scatters = false;  ///< A strided dgrad: each batch is a residue, whose rows of D lie apart.
-  bool boxed = false;     ///< The pixels of a load make a box, and need no im2col mode.
+  /// If not 0, the pieces of a stage are the taps along the height, and read one box of whole rows
+  /// of the image, each this many pixels further on. The rows that they share are loaded once.
+  int tap_pixels = 0;
 };
 
 struct Config {
@@ -103,6 +105,19 @@ constexpr OperandTile operand_tile(const Config& config, Side side) {
 
 constexpr OperandTile a_tile(const Config& config) { return operand_tile(config, Side::a); }
 constexpr OperandTile b_tile(const Config& config) { return operand_tile(config, Side::b); }
+
+/// From one piece of an operand to the next, within a stage.
+constexpr int piece_step_bytes(const Config& config, Side side) {
+  const OperandTile tile = operand_tile(config, side);
+  const bool overlaps = side == config.image.side && config.image.tap_pixels > 0;
+  return overlaps ? config.image.tap_pixels * tile.line_bytes() : tile.padded_bytes();
+}
+
+/// What lands in a stage of an operand.
+constexpr int landing_bytes(const Config& config, Side side) {
+  const int bytes = operand_tile(config, side).bytes();
+  return bytes + (pieces(config) - 1) * smaller(bytes, piece_step_bytes(config, side));
+}
 
 // Epilogues
 

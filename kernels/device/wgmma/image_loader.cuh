@@ -33,8 +33,8 @@ class TapLoader {
 #pragma unroll
     for (int piece = 0; piece < count; ++piece) {
       const ChannelRun run = runs_.run(step * count + piece, C.image.run);
-      gather_box<C.image, (ImageShare::tile.sharers > 1)>(
-          image_.address(stage, piece, 0), image_.map, base_, run, done, image_.mask);
+      gather_box<rank, (ImageShare::tile.sharers > 1)>(image_.address(stage, piece, 0), image_.map,
+                                                       base_, run, done, image_.mask);
       load_piece(filter_, stage, piece, {run.filter}, run.channel, done);
     }
   }
@@ -44,6 +44,36 @@ class TapLoader {
   Share<C, opposite(C.image.side)> filter_;
   ChannelRuns<rank> runs_;
   conv::GridPoint base_;
+};
+
+/// The same where a stage's taps share the rows of the image; its window has one tap of them.
+template <Config C>
+class RowLoader {
+  static constexpr int rank = C.image.rank;
+
+ public:
+  __forceinline__ RowLoader(const Params& params, TileOrigin origin)
+      : image_(params, origin),
+        filter_(params, origin),
+        runs_(params.window, {}),
+        base_(params.window.base<rank>(image_.first)),
+        filter_step_(params.window.axes[1].filter_step) {}
+
+  __forceinline__ void load(uint32_t stage, int step, Barrier done) const {
+    const ChannelRun run = runs_.run(step, C.image.run);
+    load_rows<rank>(image_.address(stage, 0, 0), image_.map, base_, run, done);
+#pragma unroll
+    for (int piece = 0; piece < Constant<pieces(C)>{}; ++piece) {
+      load_piece(filter_, stage, piece, {run.filter + piece * filter_step_}, run.channel, done);
+    }
+  }
+
+ private:
+  Share<C, C.image.side> image_;
+  Share<C, opposite(C.image.side)> filter_;
+  ChannelRuns<rank> runs_;
+  conv::GridPoint base_;
+  int filter_step_;
 };
 
 /// The image in wgrad: the pixels are the depth, and each slab of a tile is a run of channels under
@@ -68,8 +98,8 @@ class PixelLoader {
     const conv::GridPoint base = window_.base<rank>(step * C.tile.k + image_.first_line);
 #pragma unroll
     for (int slab = 0; slab < slabs; ++slab) {
-      gather_box<C.image, (ImageShare::tile.sharers > 1)>(
-          image_.address(stage, 0, slab), image_.map, base, runs_[slab], done, image_.mask);
+      gather_box<rank, (ImageShare::tile.sharers > 1)>(image_.address(stage, 0, slab), image_.map,
+                                                       base, runs_[slab], done, image_.mask);
     }
   }
 

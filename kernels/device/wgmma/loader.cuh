@@ -13,6 +13,8 @@ __forceinline__ auto make_loader(const Params& params, TileOrigin origin) {
     return LoaderPair<MatrixLoader<C, Side::a>, MatrixLoader<C, Side::b>>(params, origin);
   } else if constexpr (sums_pixels(C)) {
     return LoaderPair<PixelLoader<C>, MatrixLoader<C, opposite(C.image.side)>>(params, origin);
+  } else if constexpr (C.image.tap_pixels > 0) {
+    return RowLoader<C>(params, origin);
   } else {
     return TapLoader<C>(params, origin);
   }
@@ -23,7 +25,7 @@ __forceinline__ auto make_loader(const Params& params, TileOrigin origin) {
 template <Config C>
 __forceinline__ void load_unit(const Params& params, Pipeline<C>& pipeline, TileOrigin origin,
                                WorkUnit unit, bool first) {
-  constexpr int landing_bytes = pieces(C) * (a_tile(C).bytes() + b_tile(C).bytes());
+  constexpr int bytes = landing_bytes(C, Side::a) + landing_bytes(C, Side::b);
   const auto loader = make_loader<C>(params, origin);
   if (first) {
     pipeline.wait_for_setup();
@@ -33,7 +35,7 @@ __forceinline__ void load_unit(const Params& params, Pipeline<C>& pipeline, Tile
   for (int i = 0, step = unit.first_step; i < unit.steps; ++i, step += unit.stride) {
     pipeline.wait_until_empty();
     if (elect_one()) {
-      pipeline.full().arrive_expecting(landing_bytes);
+      pipeline.full().arrive_expecting(bytes);
       loader.load(pipeline.stage_address(), step, pipeline.full());
     }
     pipeline.advance();

@@ -22,15 +22,16 @@ __forceinline__ void wait_until_pending() {
 }
 
 /// The matrix descriptors of one operand in one stage.
-template <OperandTile Tile>
+template <Config C, Side Of>
 class Descriptors {
  public:
   explicit __forceinline__ Descriptors(uint32_t address) : start_((address & 0x3FFFF) >> 4) {}
 
   __forceinline__ uint64_t at(int piece, int step) const {
-    constexpr OperandTile tile = Tile;
+    constexpr OperandTile tile = operand_tile(C, Of);
+    constexpr int piece_step = piece_step_bytes(C, Of);
     constexpr uint64_t layout = tile.descriptor();
-    const int offset = piece * tile.padded_bytes() + tile.offset(0, step);
+    const int offset = piece * piece_step + tile.offset(0, step);
     // Only the low word changes, which spares a 64-bit addition.
     const uint32_t low = start_ + (offset >> 4) + static_cast<uint32_t>(layout);
     return layout >> 32 << 32 | low;
@@ -47,8 +48,8 @@ __forceinline__ void start_products(Fragment<C> (&sums)[planes(C)], uint32_t sta
   constexpr OperandTile a_shape = a_tile(C);
   constexpr int steps = a_shape.depth * a_shape.element_bytes / instruction_depth_bytes;
   constexpr int block_bytes = a_shape.offset(instruction_rows, 0);
-  const Descriptors<a_tile(C)> a(stage + first_row / instruction_rows * block_bytes);
-  const Descriptors<b_tile(C)> b(stage + Constant<b_offset(C)>{});
+  const Descriptors<C, Side::a> a(stage + first_row / instruction_rows * block_bytes);
+  const Descriptors<C, Side::b> b(stage + Constant<b_offset(C)>{});
 #pragma unroll
   for (int i = 0; i < steps * Constant<C.tile.k / piece_depth(C)>{}; ++i) {
     const int step = i % steps;
