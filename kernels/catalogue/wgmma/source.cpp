@@ -24,7 +24,7 @@ std::string opcode(const Config& config) {
 /// The immediates after the predicate: the signs of A and B, then whether each is transposed.
 std::string immediates(const Config& config, int sign_operand) {
   if (is_integer(config.signature.accumulator)) return "";
-  const std::string signs = fmt::format(", %{}, 1", sign_operand);
+  std::string signs = fmt::format(", %{}, 1", sign_operand);
   if (bits(config.signature.a.element) != 16) return signs;
   return fmt::format("{}, {:d}, {:d}", signs, !a_tile(config).k_major, !b_tile(config).k_major);
 }
