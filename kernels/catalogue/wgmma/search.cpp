@@ -7,6 +7,7 @@
 
 #include "sabre/catalogue/launch_parameters.h"
 #include "sabre/catalogue/wgmma/cost_model.h"
+#include "sabre/catalogue/wgmma/job.h"
 #include "sabre/catalogue/wgmma/lowering.h"
 
 namespace sabre::wgmma {
@@ -47,16 +48,10 @@ const std::vector<TilingGroup>& tiling_groups() {
 /// The depths of a stage that are worth trying for a tile of a group.
 std::vector<int> depths(const Problem& problem, const TilingGroup& group, int columns,
                         Shape cluster) {
-  const ProblemKind kind = problem.signature.kind;
   const int usual = usual_depth(problem.signature);
   std::vector<int> all = {usual};
   // Where the loads are all that there is to do, longer lines come faster from memory.
   if (group.teamwork == single) all.push_back(usual * (columns <= 16 && cluster.k == 1 ? 4 : 2));
-  // With 64 bytes of channels for each tap along the height, the taps can share the image's rows.
-  if (kind == ProblemKind::fprop || kind == ProblemKind::dgrad) {
-    const int taps = problem.geometry().axes[1].filter;
-    if (taps > 2 && taps < 8) all.push_back(taps * usual / 2);
-  }
   return all;
 }
 
@@ -85,15 +80,15 @@ std::vector<Tiling> all_tilings(const Problem& problem) {
   return tilings;
 }
 
-/// The design of every tiling, on the problem and on its transpose.
-std::vector<Design> all_designs(const Problem& problem) {
+/// The design of each tiling, on the problem and on its transpose.
+std::vector<Design> designs_of(const std::vector<Tiling>& tilings, const Problem& problem) {
   const Signature& signature = problem.signature;
   int alignment = input_alignment(problem);
   if (gains_from_folding(problem)) {
     alignment = std::min(alignment, full_alignment(signature.a.element) / 2);
   }
   std::vector<Design> designs;
-  for (const Tiling& tiling : all_tilings(problem)) {
+  for (const Tiling& tiling : tilings) {
     for (const bool transposes : {false, true}) {
       const auto design =
           make_design(signature, transposes ? transposed(tiling) : tiling, alignment);
@@ -104,11 +99,29 @@ std::vector<Design> all_designs(const Problem& problem) {
   return designs;
 }
 
-}  // namespace
+/// With 64 bytes of channels for each tap along the height, the taps can share the image's rows.
+std::vector<Design> row_sharing_designs(const Problem& problem) {
+  const ProblemKind kind = problem.signature.kind;
+  if (kind != ProblemKind::fprop && kind != ProblemKind::dgrad) return {};
+  const int taps = problem.geometry().axes[1].filter;
+  if (taps < 3 || taps > 7) return {};
 
-std::vector<Design> likely_designs(const Problem& problem, const Target& target, int count) {
+  const int usual = usual_depth(problem.signature);
+  std::vector<Tiling> tilings = all_tilings(problem);
+  std::erase_if(tilings, [&](const Tiling& tiling) { return tiling.tile.k != usual; });
+  for (Tiling& tiling : tilings) tiling.tile.k = taps * usual / 2;
+  std::vector<Design> designs = designs_of(tilings, problem);
+  std::erase_if(designs, [&](const Design& design) {
+    return check_limits(design, problem, {}) ||
+           Job(design, problem, {}).config.image.tap_pixels == 0;
+  });
+  return designs;
+}
+
+std::vector<Design> likeliest(const std::vector<Design>& candidates, const Problem& problem,
+                              const Target& target, int count) {
   std::vector<std::pair<double, Design>> ranked;
-  for (const Design& design : all_designs(problem)) {
+  for (const Design& design : candidates) {
     if (const auto time = estimate_microseconds(design, problem, target)) {
       ranked.emplace_back(*time, design);
     }
@@ -127,6 +140,18 @@ std::vector<Design> likely_designs(const Problem& problem, const Target& target,
     const std::tuple key{config.teamwork, m, n, k, design.tiling.stream_k, clustered};
     if (++variants[key] <= (clustered ? 2 : 1)) designs.push_back(design);
   }
+  return designs;
+}
+
+}  // namespace
+
+std::vector<Design> likely_designs(const Problem& problem, const Target& target, int count) {
+  std::vector<Design> designs =
+      likeliest(designs_of(all_tilings(problem), problem), problem, target, count);
+  // The model is not fitted to these, so they take no place from the others.
+  const std::vector<Design> sharing =
+      likeliest(row_sharing_designs(problem), problem, target, count / 3);
+  designs.insert(designs.end(), sharing.begin(), sharing.end());
   return designs;
 }
 
