@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Times the profiler itself.
 # Usage: scripts/turnaround.sh compile|sweep [--flag=value...]
-#   compile  The seconds that each of 8 bf16 kernels takes to compile for an H100, alone and with an
-#            empty cache. It needs the CUDA Toolkit, but no GPU.
+#   compile  The seconds that the verifier's kernels take to compile for an H100, once for all, and
+#            then each of 8 bf16 kernels. It needs the CUDA Toolkit, but no GPU.
 #   sweep    The seconds that those kernels take over 64 sizes, 512 rows on a GPU, with a warm cache.
 # Other flags go to the profiler.
 set -euo pipefail
@@ -27,11 +27,15 @@ list_kernels() {
 }
 
 time_compilation() {
-  local kernels kernel elapsed
+  local kernels kernel elapsed precompile=(--mode=precompile --compute-capability=90)
+  export XDG_CACHE_HOME=$scratch
   kernels=$(list_kernels --compute-capability=90)
+  # Any kernel brings the verifier's with it, so this one is of another type.
+  kernel=$(sed -n '1s/bf16/f16/gp' <<<"$kernels")
+  elapsed=$(seconds "$profiler" "${precompile[@]}" --kernels="$kernel")
+  echo "$elapsed s  the verifier's kernels, beside $kernel"
   for kernel in $kernels; do
-    elapsed=$(XDG_CACHE_HOME=$scratch/$kernel seconds "$profiler" "${problem[@]}" \
-      --mode=precompile --compute-capability=90 --kernels="$kernel")
+    elapsed=$(seconds "$profiler" "${problem[@]}" "${precompile[@]}" --kernels="$kernel")
     echo "$elapsed s  $kernel"
   done
 }
